@@ -1,0 +1,52 @@
+"""What a reader knows about a text beyond its characters."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+BlockKind = Literal["paragraph", "item", "turn", "heading", "code", "aside"]
+PROSE_KINDS = frozenset({"paragraph", "item", "turn"})
+
+
+class Block(NamedTuple):
+    """A run of text that no sentence crosses. An aside is front matter, a table and the like."""
+
+    start: int
+    end: int
+    kind: BlockKind
+    body: int  # Where the prose starts, after a list marker or a speaker's name.
+
+
+class Heading(NamedTuple):
+    """The start of a section that the author made. A node of a given tree may lack a title."""
+
+    start: int
+    depth: int
+    title: str | None
+
+
+@dataclass
+class Layout:
+    """Blocks and headings in text order, and where offsets lie in the file."""
+
+    blocks: list[Block] = field(default_factory=list)
+    headings: list[Heading] = field(default_factory=list)
+    whole_tree: bool = False  # The headings are the entire outline: add no sections.
+    unit: Literal["line", "page", "time"] | None = None
+    offsets: list[int] = field(default_factory=list)  # Rising; `places[i]` holds from here on.
+    places: list[float] = field(default_factory=list)
+
+    def locate(self, offset: int) -> dict[str, float]:
+        """Return {"line": 3}, {"page": 2} or {"time": 4.5}; {} where the source has no places."""
+        if self.unit is None or not self.offsets:
+            return {}
+        return {self.unit: self.places[max(0, bisect_right(self.offsets, offset) - 1)]}
+
+
+@dataclass
+class Document:
+    """One text as a reader returns it. All offsets in results index `text`."""
+
+    id: str
+    text: str
+    layout: Layout

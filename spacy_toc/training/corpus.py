@@ -1,0 +1,57 @@
+"""Trees of titled sections as spaCy examples."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+import srsly
+from spacy.language import Language
+from spacy.training import Example
+
+from ..common.docs import make_doc
+from ..common.errors import InputError
+from ..common.layout import Document
+from ..common.readers.trees import tree_document
+from ..outline import nest, set_sections
+
+Paths = str | Path | Sequence[str | Path]
+
+
+def read_trees(paths: Paths) -> Iterator[tuple[str, Document]]:
+    """Yield each tree of the JSON Lines files and folders, after the name of its source."""
+    for path in map(Path, [paths] if isinstance(paths, str | Path) else paths):
+        for file in sorted(path.glob("*.jsonl*")) if path.is_dir() else [path]:
+            read = srsly.read_gzip_jsonl if file.suffix == ".gz" else srsly.read_jsonl
+            for tree in read(file):
+                yield tree.get("source", file.name), tree_document(tree, tree["id"])
+
+
+def make_example(nlp: Language, source: str, document: Document, *, give_tree: bool) -> Example:
+    """Put the gold sections and the source on the reference, and no title on the prediction."""
+    gold = document.layout.headings
+    untitled = [heading._replace(title=None) for heading in gold] if give_tree else []
+    layout = replace(document.layout, headings=untitled, whole_tree=give_tree)
+    predicted = make_doc(replace(document, layout=layout), nlp)
+    reference = predicted.copy()
+    set_sections(reference, nest(gold, len(document.text)))
+    reference.user_data["source"] = source
+    return Example(predicted, reference)
+
+
+class TreeCorpus:
+    """Reads its files once, so that components can compute each example's features once."""
+
+    def __init__(self, paths: Paths | None, *, give_tree: bool, limit: int = 0) -> None:
+        self.paths = paths
+        self.give_tree = give_tree
+        self.limit = limit
+        self._examples: list[Example] = []
+
+    def __call__(self, nlp: Language) -> list[Example]:
+        if self.paths is None:
+            raise InputError("no trees to read: set --paths.train and --paths.dev")
+        if not self._examples:
+            trees = islice(read_trees(self.paths), self.limit or None)
+            self._examples = [make_example(nlp, *t, give_tree=self.give_tree) for t in trees]
+        return self._examples
