@@ -1,0 +1,5 @@
+"""`spacy-toc clusters`."""
+
+
+def clusters() -> None:
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+"""`spacy-toc evaluate`."""
+
+
+def evaluate() -> None:
+    raise NotImplementedError
