@@ -8,7 +8,11 @@ _LINE = re.compile(r"\S(?:.*\S)?")
 _SPEAKER = re.compile(r"[A-Z][\w.'-]*(?: [\w.'()-]+){0,4}: ")
 
 
-def plain_layout(text: str) -> Layout:
+def read(text: str) -> tuple[str, Layout]:
+    return text, plain_layout(text)
+
+
+def plain_layout(text: str, *, find_headings: bool = True) -> Layout:
     """Return the blocks and headings of `text`."""
     lines = list(_LINE.finditer(text))
     speakers = [_SPEAKER.match(text, line.start(), line.end()) for line in lines]

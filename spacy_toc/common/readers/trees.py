@@ -1,12 +1,26 @@
-"""Read a tree of sections, `{"text", "title", "children"}`, as one text."""
+"""Read a JSON record: a text, or a tree of sections, `{"text", "title", "children"}`."""
 
 from collections.abc import Mapping
 from typing import Any
 
+from ..errors import InputError
 from ..layout import Document, Heading
-from .plain import plain_layout
+from ..limits import MAX_NESTING, check_limit
+from .files import naming
+from .plain import plain_layout, read
 
 _SEPARATOR = "\n\n"
+
+
+def record_document(record: Mapping[str, Any], where: str) -> Document:
+    """Read a record of either shape. One without an `id` is named by its place."""
+    name = where if record.get("id") is None else record["id"]
+    with naming(where):
+        if record.get("children") is not None:
+            return tree_document(record, name)
+        if not isinstance(record.get("text"), str):
+            raise InputError('a record needs a "text" that is a string')
+        return Document(name, *read(record["text"]))
 
 
 def tree_document(tree: Mapping[str, Any], name: str) -> Document:
@@ -17,14 +31,25 @@ def tree_document(tree: Mapping[str, Any], name: str) -> Document:
     pending = [(tree, 0)]
     while pending:
         node, depth = pending.pop()
+        check_limit(depth, MAX_NESTING, "levels of nesting")
+        if not isinstance(node, Mapping):
+            raise InputError('each of "children" must be an object')
+        title, own_text = _field(node, "title", str), _field(node, "text", str)
         if depth:
-            nodes.append(Heading(offset, depth, node.get("title") or None))
-        if node.get("text"):
-            texts.append(node["text"])
-            offset += len(node["text"]) + len(_SEPARATOR)
-        pending += [(child, depth + 1) for child in reversed(node.get("children", ()))]
+            nodes.append(Heading(offset, depth, " ".join(title.split()) or None))
+        if own_text:
+            texts.append(own_text)
+            offset += len(own_text) + len(_SEPARATOR)
+        pending += [(child, depth + 1) for child in reversed(_field(node, "children", list))]
     text = _SEPARATOR.join(texts)
-    layout = plain_layout(text)
+    layout = plain_layout(text, find_headings=False)
     layout.headings = [node._replace(start=min(node.start, len(text))) for node in nodes]
     layout.whole_tree = True
     return Document(name, text, layout)
+
+
+def _field(node: Mapping[str, Any], key: str, kind: type) -> Any:
+    value = node.get(key)
+    if value is not None and not isinstance(value, kind):
+        raise InputError(f'"{key}" must be a {"list" if kind is list else "string"}')
+    return value or kind()
