@@ -1,0 +1,10 @@
+"""The `spacy-qsum` command. Every `python -m spacy` imports this: keep its imports light."""
+
+from spacy_toc.common.console import make_app, run
+
+app = make_app("qsum", "Summaries that answer a question.", [])
+
+
+def main() -> None:
+    """Run the command line."""
+    run(app)
