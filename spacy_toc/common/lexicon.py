@@ -12,7 +12,7 @@ import numpy as np
 from .background import get_background
 from .languages import Language
 
-_LINE_END_HYPHEN = re.compile(r"[-\u2010\u2011\xad]\n[ \t]*")
+_LINE_END_HYPHEN = re.compile(r"[-\u2010\u2011\xad]\r?\n[ \t]*")
 _HAS_LETTER = re.compile(r"[^\W\d_]")
 _TYPOGRAPHY = str.maketrans({"’": "'", "\u2010": "-", "\xad": None})
 
@@ -68,7 +68,7 @@ class Lexicon:
         """Join a word that a line's end broke, keeping the hyphen of a compound."""
         parts = _LINE_END_HYPHEN.split(word)
         joined, compound = "".join(parts), "-".join(parts)
-        if joined.lower() in known or "\xad\n" in word:
+        if joined.lower() in known or "\xad" in word:
             return joined
         if compound.lower() in known or "-" in joined or not parts[-1].islower():
             return joined if joined.isupper() and joined.isalpha() else compound

@@ -12,7 +12,7 @@ from .lexicon import Lexicon
 from .scanning import UNSPACED_SCRIPTS, Scan, scan
 from .sentences import sentence_starts
 
-_UNSPACED_LINE_END = re.compile(f"(?<=[{UNSPACED_SCRIPTS}，。])\n(?=[{UNSPACED_SCRIPTS}])")
+_UNSPACED_LINE_END = re.compile(f"(?<=[{UNSPACED_SCRIPTS}，。])\r?\n(?=[{UNSPACED_SCRIPTS}])")
 
 
 @dataclass
