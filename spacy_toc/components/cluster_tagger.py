@@ -1,0 +1,83 @@
+"""The `brown_cluster_tagger` component."""
+
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import srsly
+from spacy.attrs import ORTH
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.vocab import Vocab
+
+from ..common.docs import prose_of
+from ..common.weighted_pipe import WeightedPipe
+from ..paths_file import read_paths
+
+
+class BrownClusterTagger(WeightedPipe):
+    """Looks each token up as it is written, and then in lower case."""
+
+    bundled = Path(__file__).parent.parent / "pipeline" / "brown_cluster_tagger"
+
+    def __init__(self, vocab: Vocab, name: str, *, pretrained: bool = True) -> None:
+        super().__init__(vocab, name, pretrained=pretrained)
+        self._clusters: dict[str, str] = {}
+
+    @property
+    def clusters(self) -> dict[str, str]:
+        """Each known word's bit string."""
+        self.require_weights()
+        return self._clusters
+
+    def annotate(self, doc: Doc) -> None:
+        get = self._clusters.get
+        words = map(doc.vocab.strings.__getitem__, np.unique(doc.to_array(ORTH)).tolist())
+        doc._.brown_clusters = {w: bits for w in words if (bits := get(w) or get(w.lower()))}
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        paths: str | Path | None = None,
+        clusters: int = 512,
+        vocabulary: int = 30_000,
+    ) -> None:
+        """Read a `paths` file, or else cluster the examples and keep their commonest words."""
+        if paths is not None:
+            self._clusters = read_paths(paths)
+        elif self.pretrained:
+            return
+        else:
+            from ..algorithms.bigrams import count_bigrams
+            from ..algorithms.brown import brown_paths
+
+            bigrams = count_bigrams(_lower_case_prose(get_examples()))
+            self._clusters = dict(zip(bigrams.words[:vocabulary], brown_paths(bigrams, clusters)))
+        self.has_weights = True
+
+    def update(
+        self, examples: Iterable[Example], *, losses: dict[str, float] | None = None, **_: Any
+    ) -> dict[str, float]:
+        """Do nothing: `initialize` has done all the learning."""
+        return {} if losses is None else losses
+
+    def dump_weights(self) -> dict[str, Any]:
+        members: dict[str, list[str]] = {}
+        for word, bits in sorted(self._clusters.items()):
+            members.setdefault(bits, []).append(word)
+        return {"members": zlib.compress(srsly.msgpack_dumps(members))}
+
+    def load_weights(self, weights: dict[str, Any]) -> None:
+        members = srsly.msgpack_loads(zlib.decompress(weights["members"]))
+        self._clusters = {word: bits for bits, words in members.items() for word in words}
+
+
+def _lower_case_prose(examples: Iterable[Example]) -> Iterator[list[str]]:
+    for example in examples:
+        prose = prose_of(example.predicted)
+        yield np.array(prose.lexicon.lowers, object)[prose.types].tolist()
