@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..errors import InputError
-from ..layout import Document, Heading
+from ..layout import Document, Heading, Layout
 from ..limits import MAX_NESTING, check_limit
 from .files import naming
-from .plain import plain_layout, read
+from .paragraphs import find_blocks, split_lines
+from .plain import read
 
 _SEPARATOR = "\n\n"
 
@@ -42,9 +43,8 @@ def tree_document(tree: Mapping[str, Any], name: str) -> Document:
             offset += len(own_text) + len(_SEPARATOR)
         pending += [(child, depth + 1) for child in reversed(_field(node, "children", list))]
     text = _SEPARATOR.join(texts)
-    layout = plain_layout(text, find_headings=False)
-    layout.headings = [node._replace(start=min(node.start, len(text))) for node in nodes]
-    layout.whole_tree = True
+    nodes = [node._replace(start=min(node.start, len(text))) for node in nodes]
+    layout = Layout(find_blocks(text, split_lines(text)), nodes, whole_tree=True)
     return Document(name, text, layout)
 
 

@@ -1,0 +1,168 @@
+"""Cut plain text into blocks, whether its paragraphs are single lines or hard-wrapped."""
+
+import re
+from dataclasses import dataclass
+from itertools import accumulate
+
+from ..layout import Block, BlockKind
+from .furniture import is_contents_entry, running_lines
+from .signs import BULLETS, LIST_MARKER, PAGE_NUMBER, ends_sentence
+from .speakers import find_turns
+
+RULE = re.compile(r"([-=~*^+#_\"'`.─━═])(?: ?\1){2,}")
+HASHES = re.compile(r"(#{1,6}) +(?=\S)")
+_TABLE_ROW = re.compile(r"[|│┃].*[|│┃]$|[+┌├└┏┣┗][-=─━]{2}|\.\. [\w|\[]")
+_FENCES = ("```", "~~~")
+_FRONT_MATTER = re.compile(r"---\r?\n[\w-]+:(?:.*\n){1,100}?(?:---|\.\.\.)\r?$", re.M)
+_CODE_SIGNS = re.compile(r"[{}\[\]=<>_$\\|#]|\w\(|;$| --?\w|/\w+/", re.M)
+_NUMBERED = re.compile(r"\d+(?:\.\d+)+\.? +[^\sa-z]")
+_PROMPTS = ("$ ", ">>> ")
+_WIDEST_WRAP = 135
+
+
+@dataclass
+class Lines:
+    """The lines that are not blank, without the white space around them."""
+
+    texts: list[str]
+    starts: list[int]
+    indents: list[int]
+    numbers: list[int]
+
+
+def split_lines(text: str) -> Lines:
+    """Return the lines of `text`."""
+    raw = text.split("\n")
+    offsets = [0, *accumulate(map(len, raw))]
+    numbers = [i for i, line in enumerate(raw) if line and not line.isspace()]
+    indents = [len(raw[i]) - len(raw[i].lstrip()) for i in numbers]
+    return Lines(
+        [raw[i].strip() for i in numbers],
+        [offsets[i] + i + indent for i, indent in zip(numbers, indents)],
+        indents,
+        numbers,
+    )
+
+
+def find_blocks(text: str, lines: Lines) -> list[Block]:
+    """Return the paragraphs, list items, turns, code and asides."""
+    attached = [b == a + 1 for a, b in zip([-2, *lines.numbers], lines.numbers)]
+    width = _wrap_width(lines, attached)
+    turns = find_turns(lines.texts, attached.count(False))
+    fixed = _not_prose(text, lines)
+    blocks: list[Block] = []
+    indented = []
+    opened, end, body = 0, 0, 0
+    kind: BlockKind | None = None
+    for i, (line, start) in enumerate(zip(lines.texts, lines.starts)):
+        new: BlockKind | None
+        skip = 0
+        if i in fixed:
+            new = None if fixed[i] == kind == "code" else fixed[i]
+        elif i in turns:
+            new, skip = "turn", turns[i]
+        else:
+            goes_on = attached[i] and i - 1 not in fixed and _continues(lines, i, width)
+            marker = None if line[0].isalpha() and line[1:2] != ")" else LIST_MARKER.match(line)
+            if marker and (not goes_on or kind == "item" or _opens_list(lines, i)):
+                new, skip = "item", marker.end()
+            else:
+                new = None if goes_on else "paragraph"
+        if new:
+            if kind:
+                blocks.append(Block(opened, end, kind, body))
+            opened, kind, body = start, new, start + skip
+            if new == "paragraph" and (lines.indents[i] > 1 or text[start - 1 : start] == "\t"):
+                indented.append(len(blocks))
+        end = start + len(line)
+    if kind:
+        blocks.append(Block(opened, end, kind, body))
+    for i in indented:
+        if _is_code(text[blocks[i].start : blocks[i].end]):
+            blocks[i] = blocks[i]._replace(kind="code")
+    return blocks
+
+
+def _wrap_width(lines: Lines, attached: list[bool]) -> int:
+    """The column at which the text is wrapped, or 0 if it is not."""
+    inner = [i for i, goes_on in enumerate(attached[1:]) if goes_on]
+    inner = [
+        i
+        for i in inner[:: len(inner) // 2000 + 1]
+        if lines.texts[i][-1].isalpha() or len(lines.texts[i]) > 30
+    ]
+    if not inner:
+        return 0
+    lengths = [len(lines.texts[i]) + lines.indents[i] for i in inner]
+    width = sorted(lengths)[len(lengths) * 4 // 5]
+    full = [i for i, length in zip(inner, lengths) if length >= 0.75 * width]
+    broken = sum(not ends_sentence(lines.texts[i]) for i in full)
+    return width if 20 <= width <= _WIDEST_WRAP and 2 * broken >= len(full) else 0
+
+
+def _continues(lines: Lines, i: int, width: int) -> bool:
+    """Whether only wrapping parts this line from the one above."""
+    above, line = lines.texts[i - 1], lines.texts[i]
+    length = len(above) + lines.indents[i - 1]
+    if not ends_sentence(above):
+        if line[0].islower() and (width or length > 30) and length <= 2 * _WIDEST_WRAP:
+            return 2 * length > width or not _NUMBERED.match(above)
+        reach = length + max(0, line.find(" "))
+        return bool(width) and 0.75 * width <= reach and length <= 2 * width
+    if not width or length > 1.5 * width or _NUMBERED.match(line):
+        return False
+    if lines.indents[i] > lines.indents[i - 1] and not LIST_MARKER.match(above):
+        return line[0].islower()
+    return length + max(0, line.find(" ")) >= 0.85 * width or line[0].islower()
+
+
+def _opens_list(lines: Lines, i: int) -> bool:
+    """A wrapped line may start with "12." or a dash by chance."""
+    above = lines.texts[i - 1]
+    return lines.texts[i][0] in BULLETS or above[-1] in ":;" or ends_sentence(above)
+
+
+def _not_prose(text: str, lines: Lines) -> dict[int, BlockKind]:
+    """The lines that are code, rules, tables, front matter or page furniture."""
+    kinds: dict[int, BlockKind] = {}
+    fence = None
+    for i, line in enumerate(lines.texts):
+        if not line[0].isalpha():
+            if line.startswith(_FENCES) and (line[0] == "`" or line.strip("~")):
+                if fence is not None:
+                    kinds |= dict.fromkeys(range(fence, i + 1), "code")
+                fence = i if fence is None else None
+            elif line.startswith(_PROMPTS) and not ends_sentence(line):
+                kinds[i] = "code"
+            elif RULE.fullmatch(line) or _TABLE_ROW.match(line) or HASHES.match(line):
+                kinds[i] = "aside"
+        if is_contents_entry(line) or (len(line) < 18 and _is_page_number(lines, i)):
+            kinds[i] = "aside"
+    if front := _FRONT_MATTER.match(text):
+        kinds |= {i: "aside" for i, start in enumerate(lines.starts[:102]) if start < front.end()}
+    if "\f" in text:
+        kinds |= dict.fromkeys(_running_heads(text, lines), "aside")
+    return kinds
+
+
+def _is_page_number(lines: Lines, i: int) -> bool:
+    alone = i == 0 or lines.numbers[i] > lines.numbers[i - 1] + 1
+    return alone and bool(PAGE_NUMBER.fullmatch(lines.texts[i]))
+
+
+def _running_heads(text: str, lines: Lines) -> list[int]:
+    """Form feeds part the pages."""
+    ends = [0, *(start + len(line) for start, line in zip(lines.starts, lines.texts))]
+    tops = [i for i, start in enumerate(lines.starts) if not i or "\f" in text[ends[i] : start]]
+    found = []
+    for edge in tops, [i - 1 for i in [*tops[1:], len(lines.texts)] if i]:
+        running = running_lines([(page, lines.texts[i]) for page, i in enumerate(edge)])
+        if 2 * sum(running) > len(edge):
+            found += [i for i, is_running in zip(edge, running) if is_running]
+    return found
+
+
+def _is_code(block: str) -> bool:
+    if ends_sentence(block) and block[-1] != ")":
+        return False
+    return 4 * len(_CODE_SIGNS.findall(block)) > len(block.split())

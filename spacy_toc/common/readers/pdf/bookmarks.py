@@ -1,0 +1,80 @@
+"""Tie each bookmark to the printed line at which its section starts."""
+
+import re
+from functools import cache
+
+from ..furniture import is_contents_entry
+from ..numbering import is_bare_label, without_number
+from ..signs import fold
+from .extraction import Bookmark, Line
+
+_PAGE_LABEL = re.compile(r"(?:page|seite|p\.)? ?\d+|.*\.(?:pdf|tiff?|jpe?g|png)|_\w+", re.I)
+_LONGEST_LABEL = 14  # "Appendix 12.3", printed before a title.
+_MOST_LINES = 3
+
+
+def place_bookmarks(pages: list[list[Line]], bookmarks: list[Bookmark]) -> None:
+    """Put the bookmarks on their lines, unless they are only page labels or the file's title."""
+    bookmarks = [bookmark for bookmark in bookmarks if bookmark.title]
+    labels = sum(bool(_PAGE_LABEL.fullmatch(bookmark.title)) for bookmark in bookmarks)
+    if 2 * labels > len(bookmarks):
+        return
+    folded = cache(lambda page: [fold(line.text) for line in pages[page - 1]])
+    waiting: list[tuple[str, int]] = []  # A bookmark that leads nowhere starts with the next.
+    for bookmark in bookmarks:
+        waiting.append((bookmark.title, bookmark.level))
+        if bookmark.page is not None:
+            line = _printed_title(pages[bookmark.page - 1], folded(bookmark.page), bookmark)
+            if line := line or _line_at(pages, bookmark.page, bookmark.y):
+                line.bookmarks += waiting
+            waiting = []
+
+
+def _printed_title(lines: list[Line], folded: list[str], bookmark: Bookmark) -> Line | None:
+    titles = [
+        title for title in (fold(bookmark.title), fold(without_number(bookmark.title))) if title
+    ]
+    matches = []
+    for first, line in enumerate(lines):
+        printed = ""
+        for last in range(first, min(first + _MOST_LINES, len(lines))):
+            printed += folded[last]
+            if line.is_heading or not folded[first]:
+                break
+            title = next((title for title in titles if printed.endswith(title)), None)
+            if title is not None:
+                label = len(printed) - len(title)
+                if label < len(folded[first]) and label <= _LONGEST_LABEL:
+                    matches.append((first, last, label))
+                break
+    matches = [
+        (first, last)
+        for first, last, label in matches
+        if not is_contents_entry(lines[last].text) and (not label or _is_labelled(lines[first]))
+    ]
+    if not matches:
+        return None
+    if bookmark.y is None:
+        first, last = max(matches, key=lambda m: lines[m[0]].font[:2])
+    else:
+        first, last = min(matches, key=lambda m: abs(lines[m[0]].y - (bookmark.y or 0)))
+    if first and is_bare_label(lines[first - 1].text):
+        first -= 1
+    for line in lines[first : last + 1]:
+        line.is_heading = True
+    return lines[first]
+
+
+def _is_labelled(line: Line) -> bool:
+    """Whether the line opens with a number, and is not a sentence that ends in the title."""
+    words = line.text.split()[:2]
+    return any(word[0].isdigit() or word.rstrip(".:0123456789").isupper() for word in words) or (
+        not line.text.isascii() and any(map(str.isdigit, line.text[:6]))
+    )
+
+
+def _line_at(pages: list[list[Line]], page: int, y: float | None) -> Line | None:
+    for line in pages[page - 1]:
+        if y is None or line.y <= y + 2:
+            return line
+    return next((pages[later][0] for later in range(page, len(pages)) if pages[later]), None)

@@ -1,0 +1,57 @@
+"""Drop running heads, running feet and page numbers."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from ..furniture import running_lines
+from ..signs import PAGE_NUMBER
+from .extraction import Font, Line
+
+_ROWS = 3  # At each edge.
+_ROW_HEIGHT = 3.0
+
+
+def body_font(lines: Iterable[Line]) -> Font:
+    """Return the font of most of the prose."""
+    uses: Counter[Font] = Counter()
+    for line in lines:
+        uses[line.font] += len(line.text) * (1 if line.font.monospace else 5)
+    return max(uses, key=uses.__getitem__, default=Font(10, False, False))
+
+
+def without_margins(pages: list[list[Line]]) -> list[list[Line]]:
+    """Drop the outermost rows that lie at one height, and repeat or count, from page to page."""
+    body = body_font(line for page in pages for line in page)
+    kept = pages
+    for upward in (1, -1):
+        for _ in range(_ROWS):
+            dropped = _running(kept, upward, body)
+            if not dropped:
+                break
+            kept = [[line for line in page if id(line) not in dropped] for page in kept]
+    return kept if any(kept) else pages
+
+
+def _running(pages: list[list[Line]], upward: int, body: Font) -> set[int]:
+    bands: dict[int, list[list[Line]]] = defaultdict(list)
+    apart = set()
+    for page in filter(None, pages):
+        edge = max(upward * line.y for line in page)
+        row = [line for line in page if upward * line.y > edge - _ROW_HEIGHT]
+        if all(line.font.size <= 1.25 * body.size for line in row):
+            bands[round(edge / _ROW_HEIGHT)].append(row)
+            inner = (upward * line.y for line in page if upward * line.y <= edge - _ROW_HEIGHT)
+            if edge - max(inner, default=-1e9) > 1.7 * body.size:
+                apart.add(id(row))
+    filled = Counter(round(upward * line.y / _ROW_HEIGHT) for page in pages for line in page)
+    dropped: set[int] = set()
+    for height, rows in bands.items():
+        texts = [" ".join(line.text for line in row) for row in rows]
+        running = running_lines([(row[0].page, text) for row, text in zip(rows, texts)])
+        # In a true margin nothing else is printed, so its other lines are running ones too.
+        is_margin = 2 * sum(running) > len(rows) and 2 * sum(map(len, rows)) > filled[height]
+        for row, text, repeats in zip(rows, texts, running):
+            alone = id(row) in apart
+            if (is_margin and (repeats or alone)) or (alone and PAGE_NUMBER.fullmatch(text)):
+                dropped.update(map(id, row))
+    return dropped

@@ -1,0 +1,34 @@
+"""Tell a transcript, and find the speaker's name that opens each turn."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+_TIME = r"[\[(]?\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d+)?[\])]?"
+_SPEAKER = re.compile(
+    rf"(?:{_TIME} +)?([^\W\d_][^\s:：]{{0,30}}(?: [^\s:：(]{{1,30}}){{0,5}})"
+    rf"(?: {_TIME}| \([^:\n]{{1,150}}\))?(?::\s+|:$|：\s*)"
+)
+_NAME_REACH = 200
+
+
+def find_turns(lines: Sequence[str], paragraphs: int) -> dict[int, int]:
+    """Map each line that opens a turn to where its speech starts; {} if this is no transcript."""
+    needed = max(3, min(len(lines) / 5, paragraphs / 2 if paragraphs > 5 else len(lines)))
+    labelled = [
+        i for i, line in enumerate(lines) if ":" in (head := line[:_NAME_REACH]) or "：" in head
+    ]
+    if len(labelled) < needed:
+        return {}
+    matches = {i: match for i in labelled if (match := _SPEAKER.match(lines[i]))}
+    names = Counter(match[1] for match in matches.values())
+    # Speakers come back, unlike the terms of a glossary.
+    if len(matches) < needed or 3 * len(names) > 2 * len(matches):
+        return {}
+    speakers = {name for name, uses in names.items() if uses > 1 or _is_name(name)}
+    return {i: match.end() for i, match in matches.items() if match[1] in speakers}
+
+
+def _is_name(label: str) -> bool:
+    words = label.split()
+    return not words[0][0].islower() and not words[-1][0].islower()
