@@ -1,0 +1,1 @@
+"""Find the tree of sections in prose: units, their features, a network, and decoding."""

@@ -1,0 +1,48 @@
+"""The boundary model: a network with the words that it knows."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ...common.networks import dump_network, load_network, sigmoid
+from ...common.prose import Prose
+from .features import FIRST_WORD_ID, Describer
+from .network import LEVELS, build_network
+from .units import Units
+
+# Training texts mark no lists, so the network cannot learn that a section seldom starts in one.
+_ITEM_PENALTY = 2.5
+
+
+class BoundaryModel:
+    """`cues` are lower-case words and marks of the language `lang`."""
+
+    def __init__(self, lang: str, cues: Sequence[str], width: int, reaches: Sequence[int]) -> None:
+        self.settings = {"lang": lang, "cues": list(cues), "width": width, "reaches": list(reaches)}
+        self.lang = lang
+        self.cues = {cue: i for i, cue in enumerate(cues, FIRST_WORD_ID)}
+        self.network = build_network(FIRST_WORD_ID + len(cues), width, reaches)
+
+    def describer(self, prose: Prose, *, foreign: bool = False) -> Describer:
+        """Prepare to describe the units of one text."""
+        foreign |= prose.lexicon.language.code != self.lang
+        return Describer(prose, self.cues, foreign=foreign)
+
+    def chances(self, describer: Describer, units: Units) -> np.ndarray:
+        """Return, for each unit and level, the chance that a section starts there."""
+        logits = [np.empty((0, LEVELS), np.float32)]
+        for passage, own in units.passages():
+            logits.append(self.network.predict([describer.describe(units, passage)])[own])
+        return sigmoid(np.vstack(logits) - _ITEM_PENALTY * units.is_item[:, None])
+
+    def dump(self) -> dict[str, Any]:
+        """Return plain values and arrays."""
+        return {"settings": self.settings, "network": dump_network(self.network)}
+
+    @classmethod
+    def load(cls, stored: dict[str, Any]) -> "BoundaryModel":
+        """Take what `dump` returned."""
+        model = cls(**stored["settings"])
+        load_network(model.network, stored["network"])
+        return model

@@ -1,0 +1,135 @@
+"""What the boundary model learns from: each tree as it is, and in the other forms text takes."""
+
+import random
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..algorithms.sections.model import BoundaryModel
+from ..algorithms.sections.network import LEVELS
+from ..algorithms.sections.units import find_units
+from ..common.layout import Block, Layout
+from ..common.networks import Rows, sigmoid
+from ..common.prose import Prose, analyse
+
+Boundaries = Sequence[tuple[int, int]]  # Each section's start and depth.
+
+# The share of the trees that is also shown in each form.
+_FOREIGN, _UNBROKEN, _UNPUNCTUATED, _SENTENCE_A_LINE, _JOINED = 0.25, 0.12, 0.08, 0.04, 0.4
+_BOOK_TOKENS = 30_000, 90_000
+_PUNCTUATION = re.compile(r"[^\w\s']")
+
+
+class Lesson(NamedTuple):
+    """One passage: the network's input, the right answers, and how much each unit counts."""
+
+    rows: Rows
+    targets: np.ndarray
+    weights: np.ndarray
+
+
+def choose_cues(texts: Iterable[tuple[str, Prose]], size: int) -> list[str]:
+    """Return the words and marks that are common in the most sources."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for source, prose in texts:
+        counts[source].update(dict.fromkeys(prose.lexicon.lowers, 1))
+    scores: Counter[str] = Counter()
+    for words in counts.values():
+        most = max(words.values(), default=1)
+        scores.update({word: (count / most) ** 0.5 for word, count in words.items()})
+    return [word for word, _ in scores.most_common(size)]
+
+
+class Teacher:
+    """Makes lessons. `sizes` has each source's tokens, so that a large one does not dominate."""
+
+    def __init__(self, model: BoundaryModel, sizes: Counter[str]) -> None:
+        self.model = model
+        typical = sum(sizes.values()) / max(len(sizes), 1)
+        self.weights = {source: (typical / max(size, 1)) ** 0.5 for source, size in sizes.items()}
+        self.random = random.Random(0)
+        self.chapters: dict[str, list[tuple[Prose, Boundaries]]] = defaultdict(list)
+
+    def lessons(self, source: str, prose: Prose, gold: Boundaries) -> list[Lesson]:
+        """Return the lessons of one tree."""
+        if not len(prose.types):
+            return []
+        weight, draw = self.weights.get(source, 1.0), self.random.random
+        lessons = list(self._describe(prose, gold, weight, foreign=False))
+        if draw() < _FOREIGN:
+            lessons += self._describe(prose, gold, weight, foreign=True)
+        for form, boundaries in self._other_forms(source, prose, gold):
+            lessons += self._describe(form, boundaries, weight / 2, foreign=draw() < _FOREIGN)
+        return lessons
+
+    def _other_forms(
+        self, source: str, prose: Prose, gold: Boundaries
+    ) -> Iterator[tuple[Prose, Boundaries]]:
+        draw, lang = self.random.random, prose.lexicon.language.code
+        if draw() < _UNBROKEN:
+            kept = self.random.choice([0, 0, 0.1])
+            yield _with_blocks(prose, [i for i in prose.block_bounds[1:-1] if draw() < kept]), gold
+        if draw() < _SENTENCE_A_LINE:
+            yield _with_blocks(prose, prose.sentence_bounds[1:-1].tolist()), gold
+        if draw() < _UNPUNCTUATED:
+            bare = analyse(_PUNCTUATION.sub(" ", prose.text).lower(), prose.layout, lang)
+            if len(bare.types):
+                yield (
+                    _with_blocks(replace(bare, sentence_bounds=bare.block_bounds[[0, -1]]), []),
+                    gold,
+                )
+        if draw() < _JOINED and not any(block.kind == "turn" for block in prose.blocks):
+            chapters = self.chapters[source]
+            chapters.append((prose, gold))
+            tokens = sum(len(chapter.types) for chapter, _ in chapters)
+            if tokens > self.random.uniform(*_BOOK_TOKENS):
+                yield _join(self.chapters.pop(source), lang)
+
+    def _describe(
+        self, prose: Prose, gold: Boundaries, weight: float, *, foreign: bool
+    ) -> Iterator[Lesson]:
+        units = find_units(prose)
+        targets = np.zeros((len(units), LEVELS), np.float32)
+        midpoints = (units.starts[:-1] + units.starts[1:]) / 2
+        for start, depth in gold:
+            targets[midpoints.searchsorted(start), min(depth, LEVELS) - 1 :] = 1
+        describer = self.model.describer(prose, foreign=foreign)
+        for passage, own in units.passages():
+            rows = describer.describe(units, passage)
+            weights = np.zeros((len(rows.ids), 1), np.float32)
+            weights[max(own.start, 1) : own.stop] = weight
+            yield Lesson(Rows(rows.numbers.astype(np.float16), rows.ids), targets[passage], weights)
+
+
+def learn(model: BoundaryModel, lessons: Sequence[Lesson]) -> float:
+    """Add the gradient of the cross-entropy to the network, and return the squared error."""
+    logits, backprop = model.network.begin_update([lesson.rows for lesson in lessons])
+    errors = sigmoid(logits) - np.vstack([lesson.targets for lesson in lessons])
+    gradient = errors * np.vstack([lesson.weights for lesson in lessons])
+    backprop(gradient / 1000)
+    return float((errors * gradient).sum())
+
+
+def _with_blocks(prose: Prose, breaks: list[int]) -> Prose:
+    """Return the same tokens in paragraphs that start at these ones."""
+    bounds = np.array([0, *breaks, len(prose.types)])
+    spans = zip(prose.starts[bounds[:-1]].tolist(), prose.ends[bounds[1:] - 1].tolist())
+    blocks = [Block(start, end, "paragraph", start) for start, end in spans]
+    return replace(prose, blocks=blocks, block_bounds=bounds)
+
+
+def _join(chapters: Sequence[tuple[Prose, Boundaries]], lang: str) -> tuple[Prose, Boundaries]:
+    """Make a book, in which each tree is a chapter."""
+    blocks, gold, offset = [], [], 0
+    for prose, sections in chapters:
+        gold += [(offset, 1), *((offset + start, depth + 1) for start, depth in sections)]
+        blocks += [
+            Block(start + offset, end + offset, kind, body + offset)
+            for start, end, kind, body in prose.blocks
+        ]
+        offset += len(prose.text) + 1
+    return analyse("\n".join(prose.text for prose, _ in chapters), Layout(blocks), lang), gold
