@@ -7,8 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from spacy.language import Language
+    from spacy.tokens import Doc
 
-__all__ = ["load"]
+    from .render.contents import Contents
+
+__all__ = ["contents", "load", "read"]
 
 PIPELINE = Path(__file__).parent / "pipeline"
 
@@ -18,3 +21,24 @@ def load(**overrides: Any) -> Language:
     from spacy.util import load_model_from_path
 
     return load_model_from_path(PIPELINE, **overrides)
+
+
+def read(path: str | Path, nlp: Language, *, ignore_headings: bool = False) -> Doc:
+    """Read a file of any supported format into a `Doc` for `nlp`, or raise `ValueError`."""
+    from .common.docs import make_doc
+    from .common.readers import read_document
+    from .common.readers.trees import without_headings
+
+    document = read_document(path)
+    return make_doc(without_headings(document) if ignore_headings else document, nlp)
+
+
+def contents(doc: Doc, name: str = "") -> Contents:
+    """Return a processed `Doc`'s outline, to print, to save or to show in a notebook."""
+    from .common.docs import prose_of
+    from .common.layout import Document
+    from .outline import get_sections
+    from .render.contents import Contents
+
+    prose = prose_of(doc)
+    return Contents(Document(name, prose.text, prose.layout), get_sections(doc), doc.lang_)

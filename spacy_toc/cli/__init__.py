@@ -1,10 +1,18 @@
 """The `spacy-toc` command line. Every `python -m spacy` imports it, so it imports nothing heavy."""
 
 from ..common.console import make_app, run
+from .annotate import annotate
 from .clusters import clusters
 from .evaluate import evaluate
+from .generate import generate
+from .insert import insert
+from .trees import trees
 
-app = make_app("toc", "Nested, titled tables of contents.", [clusters, evaluate])
+app = make_app(
+    "toc",
+    "Nested, titled tables of contents.",
+    [generate, insert, annotate, trees, clusters, evaluate],
+)
 
 
 def main() -> None:

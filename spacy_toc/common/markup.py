@@ -2,12 +2,11 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from html import escape
 from typing import Any, NamedTuple
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from .layout import Block
@@ -31,6 +30,18 @@ class Mark(NamedTuple):
 def escape_markdown(text: str) -> str:
     """Return one line of Markdown that shows `text` as it is."""
     return _ORDINAL.sub(r"\1\\\2", _MARKDOWN_SYNTAX.sub(r"\\\g<0>", " ".join(text.split())))
+
+
+def clock(seconds: float) -> str:
+    """Return 4:05 or 1:04:05."""
+    minutes, second = divmod(int(seconds), 60)
+    hour, minute = divmod(minutes, 60)
+    return f"{hour}:{minute:02}:{second:02}" if hour else f"{minute}:{second:02}"
+
+
+def describe_place(place: Mapping[str, float]) -> str:
+    """Return "line 3", "page 2" or "4:05" for what `Layout.locate` gives."""
+    return "".join(clock(at) if unit == "time" else f"{unit} {at}" for unit, at in place.items())
 
 
 def blocks_html(text: str, blocks: Iterable[Block], marks: Sequence[Mark] = ()) -> Markup:
@@ -76,7 +87,9 @@ def notebook_frame(page: str, title: str) -> str:
 
 
 @cache
-def _environment(package: str) -> Environment:
+def _environment(package: str) -> Any:
+    from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+
     return Environment(
         loader=ChoiceLoader([PackageLoader(package), PackageLoader(__package__)]),
         autoescape=True,

@@ -1,0 +1,1 @@
+"""An outline as text, Markdown, JSON, a web page or video chapters."""

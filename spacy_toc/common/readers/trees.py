@@ -1,6 +1,7 @@
 """Read a JSON record: a text, or a tree of sections, `{"text", "title", "children"}`."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from ..errors import InputError
@@ -46,6 +47,13 @@ def tree_document(tree: Mapping[str, Any], name: str) -> Document:
     nodes = [node._replace(start=min(node.start, len(text))) for node in nodes]
     layout = Layout(find_blocks(text, split_lines(text)), nodes, whole_tree=True)
     return Document(name, text, layout)
+
+
+def without_headings(document: Document) -> Document:
+    """Forget the author's headings. A given tree keeps its nodes, and loses their titles."""
+    layout = document.layout
+    nodes = [node._replace(title=None) for node in layout.headings] if layout.whole_tree else []
+    return replace(document, layout=replace(layout, headings=nodes))
 
 
 def _field(node: Mapping[str, Any], key: str, kind: type) -> Any:

@@ -1,0 +1,19 @@
+"""Options that several commands take."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+Files = Annotated[list[str], Argument(metavar="FILE...", help='Files, folders, or "-".')]
+MaxDepth = Annotated[int | None, Option(min=1, metavar="N", help="Deepest level to keep.")]
+Sections = Annotated[int | None, Option(min=1, metavar="N", help="Top-level sections to make.")]
+MinWords = Annotated[int | None, Option(min=1, metavar="N", help="Smallest generated section.")]
+MaxWords = Annotated[int | None, Option(min=1, metavar="N", help="Largest undivided section.")]
+IgnoreHeadings = Annotated[
+    bool, Option("--ignore-headings", help="Generate everything; drop the author's headings.")
+]
+Model = Annotated[str | None, Option(metavar="DIR", help="A pipeline to use in place of ours.")]
+Lang = Annotated[str | None, Option(metavar="CODE", help="The text's language, such as de or zh.")]
+Candidates = Annotated[
+    int, Option(min=0, metavar="N", help="In JSON, list each section's N best titles and scores.")
+]

@@ -1,0 +1,73 @@
+"""`spacy-toc trees`."""
+
+from __future__ import annotations
+
+import random
+from bisect import bisect_left
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from ..common.console import json_line, note, progress, skip_errors
+from ..common.errors import InputError
+from . import options
+
+if TYPE_CHECKING:
+    from ..common.layout import Document
+
+Tree = dict[str, Any]
+
+
+def trees(
+    files: options.Files,
+    output: Annotated[Path, Option(metavar="DIR", help="Gets train.jsonl and dev.jsonl.")],
+    dev_share: Annotated[float, Option(min=0, max=0.9, help="Share of the trees for dev.")] = 0.1,
+) -> None:
+    """Turn documents that have headings into trees to train on."""
+    from ..common.readers import read_documents
+    from ..render.editing import replace_file
+
+    documents = skip_errors(progress(read_documents(files), "Documents"))
+    found = [tree for tree in map(_tree, documents) if tree["children"]]
+    if len(found) == 1:  # One book: its chapters are the trees.
+        chapters = [child for child in found[0]["children"] if child["children"]]
+        found = [{"id": f"{found[0]['id']}#{i}", **tree} for i, tree in enumerate(chapters, 1)]
+    if len(found) < 2:
+        raise InputError(f"{', '.join(files)}: training needs two or more documents with headings")
+    random.Random(0).shuffle(found)
+    held_out = min(len(found) - 1, max(1, round(dev_share * len(found))))
+    output.mkdir(parents=True, exist_ok=True)
+    for name, part in ("train", found[held_out:]), ("dev", found[:held_out]):
+        lines = (json_line({"source": "documents", **tree}) + "\n" for tree in part)
+        replace_file(output / f"{name}.jsonl", "".join(lines).encode())
+        note(f"{output / name}.jsonl: {len(part)} of {len(found)} trees")
+
+
+def _tree(document: Document) -> Tree:
+    """The prose under each heading. Headings, code and asides are left out of the texts."""
+    from ..common.layout import PROSE_KINDS
+    from ..common.readers.numbering import without_number
+
+    text, headings = document.text, document.layout.headings
+    blocks = [block for block in document.layout.blocks if block.kind in PROSE_KINDS]
+    starts = [block.start for block in blocks]
+    bounds = [0, *(bisect_left(starts, heading.start) for heading in headings), len(blocks)]
+    path: list[tuple[int, Tree]] = []
+    for (_, level, title), first, last in zip([(0, 0, ""), *headings], bounds, bounds[1:]):
+        own = [text[b.body if b.kind == "item" else b.start : b.end] for b in blocks[first:last]]
+        prose = "\n\n".join(" ".join(paragraph.split()) for paragraph in own)
+        node = {"title": without_number(title or ""), "text": prose, "children": []}
+        path = [(above, parent) for above, parent in path if above < level]
+        if path:
+            path[-1][1]["children"].append(node)
+        path.append((level, node))
+    root = _pruned(path[0][1])
+    if len(root["children"]) == 1 and root["children"][0]["children"]:  # The document's title.
+        root = root["children"][0]
+    return {"id": document.id, **root}
+
+
+def _pruned(node: Tree) -> Tree:
+    children = map(_pruned, node["children"])
+    return node | {"children": [c for c in children if c["title"] and (c["text"] or c["children"])]}
