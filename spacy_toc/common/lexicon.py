@@ -58,6 +58,11 @@ class Lexicon:
         return self.flags(str.isupper, (form[:1] for form in self.forms))
 
     @cached_property
+    def is_shouted(self) -> bool:
+        """Whether the text is in capitals throughout, so that they mark no names."""
+        return bool(self.flags(str.isupper, self.forms).sum() > 0.9 * self.is_word.sum())
+
+    @cached_property
     def background_rows(self) -> np.ndarray:
         """For each of `stems`, its row in the English background; 0 in other languages."""
         if self.language.code != "en":

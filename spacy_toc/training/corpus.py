@@ -5,14 +5,14 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-import srsly
 from spacy.language import Language
 from spacy.training import Example
 
 from ..common.docs import make_doc
 from ..common.errors import InputError
 from ..common.layout import Document
-from ..common.readers.trees import tree_document
+from ..common.readers.records import read_records
+from ..common.readers.trees import record_document
 from ..outline import nest, set_sections
 
 Paths = str | Path | Sequence[str | Path]
@@ -22,9 +22,8 @@ def read_trees(paths: Paths) -> Iterator[tuple[str, Document]]:
     """Yield each tree of the JSON Lines files and folders, after the name of its source."""
     for path in map(Path, [paths] if isinstance(paths, str | Path) else paths):
         for file in sorted(path.glob("*.jsonl*")) if path.is_dir() else [path]:
-            read = srsly.read_gzip_jsonl if file.suffix == ".gz" else srsly.read_jsonl
-            for tree in read(file):
-                yield tree.get("source", file.name), tree_document(tree, tree["id"])
+            for where, tree in read_records(file):
+                yield str(tree.get("source", file.name)), record_document(tree, where)
 
 
 def make_example(nlp: Language, source: str, document: Document, *, give_tree: bool) -> Example:

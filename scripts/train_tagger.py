@@ -1,0 +1,112 @@
+"""Train the small tagger on en_core_web_sm's tags for a sample of the training trees.
+
+Usage: python scripts/train_tagger.py OUTPUT.msgpack TREES...
+"""
+
+import random
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+import spacy
+import srsly
+from spacy.tokens import Doc
+from thinc.api import Adam, fix_random_seed
+
+from spacy_toc.algorithms.tagger import SHAPES, SUFFIX, Tag, Tagger
+from spacy_toc.common.prose import Prose, analyse
+from spacy_toc.common.readers.plain import plain_layout
+from spacy_toc.training.corpus import read_trees
+
+CHARACTERS_PER_SOURCE = 250_000
+WORDS, SUFFIXES = 20_000, 2_000
+EPOCHS, BATCH, LEARN_RATE = 4, 256, 0.004
+FORGET_WORD = 0.06  # So that endings and shapes learn to stand in for unknown words.
+PENN_TAGS = {
+    "NN": Tag.NOUN, "NNS": Tag.PLURAL, "NNP NNPS": Tag.NAME, "JJ JJR JJS AFX": Tag.ADJ,
+    "VBG": Tag.GERUND, "VBN": Tag.PARTICIPLE, "POS": Tag.POSSESSIVE, "VB VBP": Tag.VERB,
+    "VBZ": Tag.VERB_S, "VBD": Tag.PAST, "RB RBR RBS RP": Tag.ADV, "MD": Tag.AUX,
+    "DT PDT": Tag.DET, "IN TO": Tag.PREP, "CC": Tag.CONJ, "PRP PRP$ EX": Tag.PRON,
+    "WDT WP WP$ WRB": Tag.WH, "CD": Tag.NUM, "UH": Tag.FILLER,
+}  # fmt: skip
+COARSE = {penn: tag for group, tag in PENN_TAGS.items() for penn in group.split()}
+AUXILIARIES = "be is are was were been being am has have had having do does did"
+
+
+def sample(paths: Sequence[str]) -> list[str]:
+    """Return as much text from each source, as paragraphs."""
+    by_source: defaultdict[str, list[str]] = defaultdict(list)
+    for source, document in read_trees(paths):
+        by_source[source] += document.text.split("\n\n")
+    chosen = []
+    for paragraphs in by_source.values():
+        random.shuffle(paragraphs)
+        room = np.cumsum([len(paragraph) for paragraph in paragraphs]) < CHARACTERS_PER_SOURCE
+        chosen += paragraphs[: room.sum()]
+    random.shuffle(chosen)
+    return chosen
+
+
+def teacher_tags(paragraphs: list[str], prose: Prose) -> np.ndarray:
+    """Tag a compound by its last part, and a contraction by its first."""
+    teacher = spacy.load("en_core_web_sm", enable=["tok2vec", "tagger"])
+    auxiliaries = set(AUXILIARIES.split())
+    starts: list[int] = []
+    tags: list[int] = []
+    offset = 0
+    doc: Doc
+    for paragraph, doc in zip(paragraphs, teacher.pipe(paragraphs, batch_size=32)):
+        for token in doc:
+            if token.tag_ == "POS" or "'" not in token.norm_.replace("’", "'")[:2]:
+                starts.append(offset + token.idx)
+                tag = COARSE.get(token.tag_, Tag.OTHER)
+                tags.append(Tag.AUX if token.lower_ in auxiliaries else tag)
+        offset += len(paragraph) + 2
+    lexicon = prose.lexicon
+    gold = np.array(tags)[np.searchsorted(starts, prose.ends) - 1]
+    gold[lexicon.flags(lambda word: word.endswith("n't"), lexicon.lowers)[prose.types]] = Tag.AUX
+    gold[~lexicon.is_word[prose.types] & (gold != Tag.NUM)] = Tag.PUNCT
+    return gold
+
+
+def fit(tagger: Tagger, ids: np.ndarray, gold: np.ndarray) -> None:
+    optimizer = Adam(LEARN_RATE)
+    random_numbers = np.random.default_rng(0)
+    runs = np.arange(0, len(gold) - BATCH, BATCH)
+    steps = np.concatenate([random_numbers.permutation(runs) for _ in range(EPOCHS)])
+    for done, starts in enumerate(batches := np.array_split(steps, len(steps) // 8)):
+        optimizer.learn_rate = LEARN_RATE * (1 - done / len(batches))
+        tokens = (starts[:, None] + np.arange(BATCH)).ravel()
+        batch = ids[:, tokens]
+        batch[0, random_numbers.random(len(tokens)) < FORGET_WORD] = SHAPES
+        vectors, backprop_embed = tagger.embed.begin_update(batch.ravel())
+        logits, backprop = tagger.classify.begin_update(vectors.reshape(3, len(tokens), -1).sum(0))
+        gradient = tagger.classify.ops.softmax(logits)
+        gradient[np.arange(len(tokens)), gold[tokens]] -= 1
+        backprop_embed(np.tile(backprop(gradient / len(tokens)), (3, 1)))
+        tagger.embed.finish_update(optimizer)
+        tagger.classify.finish_update(optimizer)
+
+
+def main(output: str, *paths: str) -> None:
+    fix_random_seed(0)
+    paragraphs = sample(paths)
+    text = "\n\n".join(paragraphs)
+    prose = analyse(text, plain_layout(text), "en")
+    gold = teacher_tags(paragraphs, prose)
+    words = Counter(prose.lexicon.lowers[word] for word in prose.types.tolist())
+    suffixes = Counter(word[-SUFFIX:] for word in words)
+    tagger = Tagger(
+        [word for word, _ in words.most_common(WORDS)],
+        [suffix for suffix, _ in suffixes.most_common(SUFFIXES)],
+    )
+    held_out = len(gold) // 50
+    fit(tagger, tagger.ids(prose.lexicon)[:, prose.types[held_out:]], gold[held_out:])
+    agreement = np.mean(tagger.tag(prose.lexicon, prose.types[:held_out]) == gold[:held_out])
+    print(f"{len(gold):,} tokens; agreement with the teacher on held-out text: {agreement:.1%}")
+    srsly.write_msgpack(output, tagger.dump())
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,1 @@
+"""Titles for a tree of sections."""

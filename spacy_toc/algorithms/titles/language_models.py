@@ -1,0 +1,68 @@
+"""Bigram and trigram models: of words, from the text itself; of tags, from training titles."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..tagger import Tag
+from .arrays import columns
+
+BOUNDARY_TAG = Tag.PUNCT
+_HASH_STEP = np.uint64(0x9E3779B97F4A7C15)
+_HIGH_BITS = np.uint64(0xFFFFFFFF00000000)
+_SMOOTHING = 1.0
+
+
+class WordModel:
+    """Counts any n-gram of up to three words, in the whole text or in a range of it."""
+
+    def __init__(self, words: np.ndarray) -> None:
+        self.size = size = len(words)
+        # An n-gram's hash above its position, so that its uses in a range are adjacent.
+        self._uses = [
+            np.sort(
+                _hash([words[i : size - n + 1 + i] for i in range(n)])
+                + np.arange(max(size - n + 1, 0), dtype=np.uint64)
+            )
+            for n in range(1, min(size, 3) + 1)
+        ]
+
+    def count(
+        self, gram: Sequence[np.ndarray], starts: np.ndarray | int = 0, ends: np.ndarray | int = -1
+    ) -> np.ndarray:
+        """Count the uses that start in the ranges. `gram` has an array for each position."""
+        if len(gram) > len(self._uses):
+            return np.zeros(len(gram[0]), int)
+        uses, keys = self._uses[len(gram) - 1], _hash(gram)
+        low, high = (np.asarray(limit).astype(np.uint32) for limit in (starts, ends))
+        return np.searchsorted(uses, keys + high) - np.searchsorted(uses, keys + low)
+
+    def log_chances(self, first: np.ndarray, second: np.ndarray, third: np.ndarray) -> np.ndarray:
+        """Return the bigram and trigram log probabilities of `third`, each backed off smoothly."""
+        unigram = (self.count([third]) + 1) / (self.size + 1)
+        bigram = _smooth(self.count([second, third]), self.count([second]), unigram)
+        trigram = _smooth(self.count([first, second, third]), self.count([first, second]), bigram)
+        return np.log(columns(bigram, trigram))
+
+
+def fit_tag_model(titles: np.ndarray) -> np.ndarray:
+    """From rows of tags padded with `BOUNDARY_TAG`, tabulate [a, b, c] -> log P(c|b), log P(c|a,b)."""
+    padded = np.pad(titles, ((0, 0), (2, 1)), constant_values=BOUNDARY_TAG)
+    counts = np.zeros((len(Tag),) * 3)
+    within = (padded[:, 1:-1] != BOUNDARY_TAG) | (padded[:, 2:] != BOUNDARY_TAG)
+    np.add.at(counts, (padded[:, :-2][within], padded[:, 1:-1][within], padded[:, 2:][within]), 1)
+    pairs = counts.sum(axis=0)
+    bigram = _smooth(pairs, pairs.sum(axis=1, keepdims=True), 1 / len(Tag))
+    trigram = _smooth(counts, counts.sum(axis=2, keepdims=True), bigram)
+    return np.log(np.stack(np.broadcast_arrays(bigram, trigram), axis=-1)).astype(np.float32)
+
+
+def _smooth(count: np.ndarray, context: np.ndarray, fallback: np.ndarray | float) -> np.ndarray:
+    return (count + _SMOOTHING * fallback) / (context + _SMOOTHING)
+
+
+def _hash(gram: Sequence[np.ndarray]) -> np.ndarray:
+    hashes = np.zeros(len(gram[0]), np.uint64)
+    for words in gram:
+        hashes = (hashes + words.astype(np.uint64) + np.uint64(1)) * _HASH_STEP
+    return hashes & _HIGH_BITS

@@ -1,0 +1,212 @@
+"""Fit the proposer: its tables, then the word and stock networks, then the title network."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from thinc.api import Adam, Model
+
+from ..algorithms.tagger import Tag
+from ..algorithms.titles.arrays import expand
+from ..algorithms.titles.proposals import PROPOSAL_IDS
+from ..algorithms.titles.proposer import Proposer, section_rows, word_rows
+from ..common.background import get_background
+from ..common.networks import Rows, sigmoid
+from .title_gold import GoldTree
+
+_HIDDEN = {"word": [96, 48], "stock": [96], "title": [96, 48]}
+_ID_WIDTH = 8
+_BATCH_SECTIONS = 24
+_FEWEST_STEPS = 300
+_LEARN_RATE, _FINE_TUNING_RATE = 0.002, 0.0005
+_WEIGHT_DECAY, _ID_DROPOUT = 0.15, 0.15
+_FOLDS = 5
+_RECORD_SECTIONS = 600  # No source counts for more sections than this in a word's record.
+_STOCK_USES = 4
+_STOCK_TITLE = re.compile(r"[^\W\d_]+(?: [^\W\d_]+){0,2}")
+
+
+class _Lessons(NamedTuple):
+    """One tree's rows for one network, with the section of each and its targets in [0, 1]."""
+
+    rows: Rows
+    sections: np.ndarray
+    targets: np.ndarray
+
+
+def fit_proposer(trees: Sequence[GoldTree], epochs: int, earlier: Proposer | None) -> Proposer:
+    """Train from nothing, or go on from an `earlier` proposer."""
+    proposer = earlier or Proposer(np.zeros((len(get_background().idf), 3), np.float32))
+    groups = _groups(trees)
+    labels = [_word_labels(tree) for tree in trees]
+    records = _records(trees, labels, groups)
+    proposer.record = proposer.record + sum(records.values())
+    # What a network learns of a word's record must hold for texts that did not write it.
+    others = {group: np.maximum(proposer.record - own, 0) for group, own in records.items()}
+    proposer.gerunds = _gerunds(trees) | proposer.gerunds
+    proposer.stock_titles = _stock_titles(trees, groups)
+    proposer.drop_network("stock")
+
+    def fit(name: str, teach: Callable[[int], _Lessons]) -> None:
+        _fit(proposer, name, trees, map(teach, range(len(trees))), epochs)
+
+    def teach_words(index: int) -> _Lessons:
+        words = trees[index].words
+        return _Lessons(
+            word_rows(words, others[groups[index]]), words.sections, labels[index][:, None]
+        )
+
+    def teach_stock(index: int) -> _Lessons:
+        tree = trees[index]
+        stock = [set(tree.stems(title)) for title in proposer.stock_titles]
+        gold = [set(tree.stems(title)) for title in tree.titles]
+        rouge = [[2 * len(a & b) / max(len(a) + len(b), 1) for a in stock] for b in gold]
+        return _Lessons(section_rows(tree.words), np.arange(len(gold)), np.array(rouge))
+
+    def teach_titles(index: int) -> _Lessons:
+        proposals = proposer.propose(trees[index].words, others[groups[index]])
+        targets = np.column_stack(trees[index].judge(proposals.sections, proposals.tokens))
+        return _Lessons(proposals.describe(), proposals.sections, targets)
+
+    fit("word", teach_words)
+    if proposer.stock_titles:
+        fit("stock", teach_stock)
+    fit("title", teach_titles)
+    return proposer
+
+
+def _groups(trees: Sequence[GoldTree]) -> list[str]:
+    """Name each tree's source or, where there are too few sources to leave one out, its fold."""
+    sources = [tree.source for tree in trees]
+    return sources if len(set(sources)) >= _FOLDS else [str(i % _FOLDS) for i in range(len(trees))]
+
+
+def _section_weights(trees: Sequence[GoldTree]) -> np.ndarray:
+    """Weigh a source by the square root of its size, so that no house style takes over."""
+    sizes = Counter(tree.source for tree in trees for _ in tree.titles)
+    return np.array([bool(t) * sizes[tree.source] ** -0.5 for tree in trees for t in tree.titles])
+
+
+def _word_labels(tree: GoldTree) -> np.ndarray:
+    parts, hits = tree.overlaps(tree.words.sections, tree.words.firsts)
+    return hits / np.maximum(parts, 1)
+
+
+def _records(
+    trees: Sequence[GoldTree], labels: Sequence[np.ndarray], groups: Sequence[str]
+) -> dict[str, np.ndarray]:
+    background = get_background()
+    records = {group: np.zeros((len(background.idf), 3), np.float32) for group in groups}
+    sizes: Counter[str] = Counter()
+    for tree, chosen, group in zip(trees, labels, groups):
+        text, rows = tree.words.text, tree.words.background_rows
+        stems = text.prose.lexicon.language.stem(text.split_title(" ".join(tree.titles)))
+        np.add.at(records[group][:, 0], rows, 1)
+        np.add.at(records[group][:, 1], rows, chosen)
+        np.add.at(records[group][:, 2], background.rows(stems), 1)
+        sizes[group] += len(tree.titles)
+    for group, record in records.items():
+        record[0] = 0
+        record *= min(1, _RECORD_SECTIONS / sizes[group])
+    return records
+
+
+def _gerunds(trees: Sequence[GoldTree]) -> dict[str, str]:
+    uses: Counter[tuple[str, str]] = Counter()
+    for text in (tree.words.text for tree in trees):
+        tokens = np.flatnonzero(text.tags[: text.size] == Tag.GERUND)
+        stems = (text.prose.lexicon.stems[stem] for stem in text.stems[tokens].tolist())
+        uses.update(zip(stems, (text.lowers[word] for word in text.words[tokens].tolist())))
+    rising = reversed(uses.most_common())
+    return {stem: word for (stem, word), count in rising if count >= 3 and word.endswith("ing")}
+
+
+def _stock_titles(trees: Sequence[GoldTree], groups: Sequence[str]) -> list[str]:
+    """Return the short titles that several sources use, often over text that lacks their words."""
+    uses: Counter[str] = Counter()
+    absences: Counter[str] = Counter()
+    users = defaultdict(set)
+    capitals: Counter[str] = Counter()  # Positive for a name, which is no stock title.
+    for (_, words, titles), group in zip(trees, groups):
+        text = words.text
+        balance = np.bincount(text.words[: text.size], 2 * text.is_capitalised - (text.places > 0))
+        capitals.update(dict(zip(text.lowers, balance.tolist())))
+        for section, title in enumerate(map(str.lower, titles)):
+            if _STOCK_TITLE.fullmatch(title):
+                present = text.words[words.tree.starts[section] : words.tree.ends[section]]
+                uses[title] += 1
+                absences[title] += not {text.lowers[w] for w in present.tolist()} >= set(
+                    title.split()
+                )
+                users[title].add(group)
+    return [
+        title
+        for title, count in uses.most_common()
+        if count >= _STOCK_USES
+        and len(users[title]) > 1
+        and absences[title] >= count / 3
+        and all(capitals[word] <= 0 for word in title.split())
+    ]
+
+
+def _fit(
+    proposer: Proposer,
+    name: str,
+    trees: Sequence[GoldTree],
+    lessons: Iterable[_Lessons],
+    epochs: int,
+) -> None:
+    numbers, ids, sizes, targets = [], [], [], []
+    for tree, (rows, sections, wanted) in zip(trees, lessons):
+        numbers.append(rows.numbers.astype(np.float16))
+        ids.append(rows.ids.astype(np.int16))
+        sizes.append(np.bincount(sections, minlength=len(tree.titles)))
+        targets.append(wanted.astype(np.float32))
+    rows, wanted = Rows(np.concatenate(numbers), np.concatenate(ids)), np.concatenate(targets)
+    weights = _section_weights(trees)
+    steps, rate = 1 + epochs * len(weights) // _BATCH_SECTIONS, _FINE_TUNING_RATE
+    if name not in proposer.networks:
+        steps, rate = max(steps, _FEWEST_STEPS), _LEARN_RATE
+        network = proposer.add_network(
+            name,
+            numbers=rows.numbers.shape[1],
+            ids=rows.ids.shape[1],
+            id_range=PROPOSAL_IDS,
+            id_width=_ID_WIDTH,
+            hidden=_HIDDEN[name],
+            outputs=wanted.shape[1],
+        )
+        base_rates = np.clip(wanted.mean(axis=0), 1e-4, 0.5)
+        network.layers[-1].layers[-1].set_param("b", np.log(base_rates / (1 - base_rates)))
+    limits = np.append(0, np.cumsum(np.concatenate(sizes)))
+    _descend(proposer.networks[name], rows, wanted, limits, _batches(weights, steps), rate)
+
+
+def _batches(weights: np.ndarray, steps: int) -> np.ndarray:
+    """Draw sections in proportion to their weights, each as evenly often as can be."""
+    draws = steps * _BATCH_SECTIONS
+    sections = np.searchsorted(np.cumsum(weights), (np.arange(draws) + 0.5) / draws * weights.sum())
+    return np.random.default_rng(0).permutation(sections).reshape(steps, _BATCH_SECTIONS)
+
+
+def _descend(
+    network: Model,
+    rows: Rows,
+    targets: np.ndarray,
+    limits: np.ndarray,
+    batches: np.ndarray,
+    rate: float,
+) -> None:
+    """Minimise cross-entropy. `limits` says where each section's rows start."""
+    optimizer, random = Adam(rate, L2=_WEIGHT_DECAY), np.random.default_rng(0)
+    for step, sections in enumerate(batches):
+        optimizer.learn_rate = rate * min(1, (step + 1) / 50) * (1 - step / len(batches))
+        chosen = expand(limits[sections], limits[sections + 1])[1]
+        if len(chosen):
+            numbers, ids = rows.take(chosen)
+            ids[random.random(ids.shape) < _ID_DROPOUT] = 0
+            logits, backprop = network.begin_update(Rows(numbers, ids))
+            backprop((sigmoid(logits) - targets[chosen]) / len(sections))
+            network.finish_update(optimizer)
