@@ -38,7 +38,7 @@ def detect_format(data: bytes, name: str) -> tuple[str, str | bytes]:
     kind = next(signed, None) or suffix_format(name)
     if kind in ("pdf", "word"):
         return kind, data
-    text = to_text(data)
+    text = to_text(data, may_declare=kind == "html")
     opened = (kind for kind, opening in _OPENINGS.items() if opening.match(text[:_OPENING_LENGTH]))
     return kind or next(opened, "plain"), text
 

@@ -3,8 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 
 from ..layout import PROSE_KINDS, Block
+from .numbering import is_bare_label, without_number
 from .signs import PAGE_NUMBER, ends_sentence, fold
 
 _CONTENTS_TITLE = re.compile(
@@ -34,14 +36,14 @@ def running_lines(edges: Sequence[tuple[int, str]]) -> list[bool]:
     forms = [_DIGITS.sub("#", " ".join(line.split())) for _, line in edges]
     pages_with = Counter(form for form, _ in set(zip(forms, (page for page, _ in edges))))
     shifts = [
-        {int(first or last) - page for first, last in _EDGE_NUMBER.findall(line)}
+        {(bool(first), int(first or last) - page) for first, last in _EDGE_NUMBER.findall(line)}
         for page, line in edges
     ]
-    shift_uses = Counter(shift for found in shifts for shift in found)
+    # Headings open with numbers too, and a few of them may each open a page.
+    counting = {s for s, n in Counter(chain(*shifts)).items() if n > (12 if s[0] else 2)}
     return [
-        pages_with[form] > 1
-        or any(shift_uses[shift] > 2 for shift in found)
-        or bool(PAGE_NUMBER.fullmatch(line))
+        bool(pages_with[form] > 1 or found & counting or PAGE_NUMBER.fullmatch(line))
+        and not is_bare_label(line)
         for (_, line), form, found in zip(edges, forms, shifts)
     ]
 
@@ -71,11 +73,15 @@ def _contents_end(text: str, blocks: list[Block], title: int) -> int:
         if kind == "heading":
             return i
         if kind in PROSE_KINDS:
+            if any(is_contents_title(text[b.start : b.end]) for b in blocks[i + 1 : i + 2]):
+                break  # A chapter's heading, above a list of its own.
             if fold(entry) in entries and len(entries) > 1 and _precedes_prose(text, blocks, i):
                 return i
             if _is_prose(entry):
                 break
-        if kind == "aside" or entry[-1].isdigit() or blocks[i - 1].kind == kind == "item":
+        paged = entry[-1].isdigit() and not is_bare_label(entry)
+        paged = paged or (without_number(entry) != entry and not _precedes_prose(text, blocks, i))
+        if kind == "aside" or paged or blocks[i - 1].kind == kind == "item":
             listed = i + 1
         if not is_contents_entry(entry):
             entries |= {fold(entry), fold(entry.rstrip("0123456789"))}
@@ -90,7 +96,7 @@ def _precedes_prose(text: str, blocks: list[Block], index: int) -> bool:
 
 
 def _is_prose(block: str) -> bool:
-    if block[-1].isdigit():
+    if block[-1].isdigit() or (block[-1] == "?" and block[0].isdigit()):
         return False
     if len(block) > _LONGEST_ENTRY:
         return ends_sentence(block) or block[-1] == ":" or "\n" not in block

@@ -42,7 +42,7 @@ def find_headings(text: str, blocks: list[Block], marked: Mapping[int, float]) -
     }
     marked = {i: rank for i, rank in marked.items() if i not in subtitles}
     if 3 * len(numbered) > len(marked):
-        levels = _around_numbered(numbered, lines, marked)
+        levels = _around_numbered(blocks, numbered, lines, marked)
     elif marked:
         ranks = sorted(set(marked.values()), reverse=True)
         levels = {i: _BELOW_NUMBERS + level for i, level in numbered.items()}
@@ -52,7 +52,7 @@ def find_headings(text: str, blocks: list[Block], marked: Mapping[int, float]) -
 
     headings = []
     for i in sorted(levels.keys() - subtitles.keys()):
-        title = without_number(lines[i]) if i in numbered else lines[i]
+        title = without_number(lines[i]).rstrip(".") if numbered else lines[i]
         title = f"{title} {subtitles[i + 1]}" if i + 1 in subtitles else title
         headings.append(Heading(blocks[i].start, levels[i] + 1, title))
     lone_title = [0] if headings and 0 in lines and not ends_sentence(lines[0]) else []
@@ -83,7 +83,10 @@ def _organise(blocks: list[Block], indexes: list[int]) -> bool:
 
 
 def _around_numbered(
-    numbered: Mapping[int, int], lines: Mapping[int, str], marked: Mapping[int, float]
+    blocks: list[Block],
+    numbered: Mapping[int, int],
+    lines: Mapping[int, str],
+    marked: Mapping[int, float],
 ) -> dict[int, int]:
     """Give each heading without a number the level of the numbered ones that look like it."""
     looks: dict[float, Counter[int]] = defaultdict(Counter)
@@ -94,9 +97,18 @@ def _around_numbered(
         i: top
         for i, line in lines.items()
         if len(line) < 20 and not line[0].islower() and line.lower() in _STOCK_TITLES
-        if i in marked or not looks
+        if i in marked
+        or not looks
+        or (i < first and blocks[i + 1].end - blocks[i + 1].start > LONGEST_HEADING)
     }
+    uses = Counter(lines[i] for i in levels)
+    levels = {i: top for i in levels if uses[lines[i]] == 1}
     for i, rank in marked.items():
+        if i < first and blocks[i + 1].end - blocks[i + 1].start < _LONGEST_UNMARKED:
+            if blocks[i + 1].kind != "aside" or blocks[i + 1].end - blocks[i + 1].start != len(
+                lines[i]
+            ):
+                continue  # An author's name or the like, and not an underlined title.
         if rank in looks:
             levels[i] = looks[rank].most_common(1)[0][0]
         elif rank > max(looks, default=float("-inf")):

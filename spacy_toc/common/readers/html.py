@@ -31,9 +31,11 @@ _SITE_NAME = re.compile(
     r"(?:^|[\s_-])(?:(?:top|sub|main|side|site)?(?:nav(?:bar|igation|box|header|footer)?|menu)"
     r"|(?:sphinx)?sidebar|footer|breadcrumbs?|toc|toctree|masthead|cookies?|consent|newsletter"
     r"|share|social|related|comments|advert\w*|ads|promo|skip|noprint|catlinks|pagination"
-    r"|editsection|headerlink|sr-only|visually-hidden|screen-reader-text)(?:$|[\s_-])",
+    r"|sr-only|visually-hidden|screen-reader-text)(?:$|[\s_-])",
     re.I,
 )
+_INLINE_SITE_NAME = re.compile(r"editsection|headerlink|skip|sr-only|visually-hidden|screen-reader")
+_MASTHEAD = re.compile(r"(?:site-|page-)?header|hd")
 _HIDDEN_STYLE = re.compile(r"display: ?none|visibility: ?hidden")
 _PERMALINK_SIGNS = "#¶§🔗\u200b\uf0c1 \n"
 _KINDS: dict[str, BlockKind] = {
@@ -123,44 +125,43 @@ def _site_parts(content: Element) -> Iterator[Element]:
 
 def _looks_like_site(element: Element, content: Element) -> bool:
     tag = element.tag
-    if tag == "header":  # An article's own header has its title.
-        if (
-            content.tag != "html"
-            or next(element.iterancestors("article", "section"), None) is not None
-        ):
-            return False
-        titles = element.findall(".//h1")
-        return (
-            not titles
-            or len(content.findall(".//h1")) > 1
-            or titles[0].find("a[@href]") is not None
-        )
+    if tag == "header" or _MASTHEAD.fullmatch(element.get("id") or element.get("class") or ""):
+        return content.tag == "html" and _is_masthead(element)
     if tag in ("footer", "aside", "form"):
         return "footnote" not in element.get("class", "")
     if tag == "button":
         return element.getparent().tag not in _HEADINGS
     if tag == "sup":  # The mark of a footnote.
         return element.find("a") is not None or element.getparent().tag == "a"
-    if tag == "a" and not "".join(element.itertext()).strip(_PERMALINK_SIGNS):
-        return True
-    if not element.attrib or tag in _HEADINGS or tag == "code":
+    if tag == "a":
+        text = "".join(element.itertext())
+        if not text.strip(_PERMALINK_SIGNS):
+            return bool(text.strip())
+        if element.getparent().tag in _HEADINGS and not (element.getparent().text or "").strip():
+            return False  # The link is the title.
+    elif tag != "span" and (tag not in _BLOCKS or tag in _HEADINGS):
         return False
-    if element.get("role") in _SITE_ROLES:
-        return True
-    if tag == "a" and element.getparent().tag in _HEADINGS:
-        return len(element.getparent().xpath("normalize-space()")) > _size(
-            element
-        ) and _is_named_site(element)
-    return (tag in _BLOCKS or tag in ("a", "span")) and _is_named_site(element)
+    return element.get("role") in _SITE_ROLES or _is_named_site(element)
+
+
+def _is_masthead(header: Element) -> bool:
+    """An article's own header is no masthead: it has the page's title, or a section's."""
+    if header.xpath("boolean(ancestor::article | ancestor::section)"):
+        return False
+    if header.find(".//h1") is None:
+        return header.find(".//a") is not None or header.find(".//h2") is None
+    return header.xpath("boolean(.//h1/a[not(starts-with(@href, '#'))] | following::h1[1])")
 
 
 def _is_named_site(element: Element) -> bool:
-    if (named := _SITE_NAME.search(element.get("class", ""))) and "gui" not in element.get("class"):
-        return bool(named)
+    classes = element.get("class", "")
+    if element.tag in ("a", "span"):  # "menu" and "share" also name things in a sentence.
+        return bool(_INLINE_SITE_NAME.search(classes))
+    if _SITE_NAME.search(classes):
+        return True
     # A section's id is often its title, such as "related-work" or "comments".
-    if not _SITE_NAME.search(element.get("id", "")) or element.tag not in ("div", "ul", "table"):
-        return False
-    return "section" not in element.get("class", "")
+    is_section = "sect" in classes or element.tag not in ("div", "ul", "table")
+    return not is_section and bool(_SITE_NAME.search(element.get("id", "")))
 
 
 class _Walker:

@@ -48,7 +48,13 @@ def numbered_levels(lines: Mapping[int, str]) -> dict[int, int]:
         elif number := _number(line):
             parts[-1][index] = number
     for numbers in parts:
-        levels |= {i: _DECIMAL_LEVEL + len(numbers[i]) for i in _longest_run(numbers)}
+        # An author writes either "2 Water" or "2. Water"; the other style is a list's.
+        runs = [
+            _longest_run({i: n for i, n in numbers.items() if n[1:] or _is_dotted(lines[i]) == dot})
+            for dot in (False, True)
+        ]
+        fits = [(sum(numbers[a][:-1] == numbers[b] for a, b in pairwise(r)), len(r)) for r in runs]
+        levels |= {i: _DECIMAL_LEVEL + len(numbers[i]) for i in runs[fits[1] > fits[0]]}
     return dict(sorted(levels.items()))
 
 
@@ -76,7 +82,9 @@ def _division_levels(lines: Mapping[int, str]) -> dict[int, int]:
 
 def _number(line: str) -> Number:
     match = _DECIMAL.match(line)
-    if not match or line[-1] in ".。" or not any(map(str.isalpha, line[match.end() :])):
+    if not match or not any(map(str.isalpha, line[match.end() :])):
+        return ()
+    if line[-1] in ".。" and not _is_title_case(line[match.end() :]):
         return ()
     parts = [
         int(p) if p.isdigit() else _LETTERS + 1 + ord(p) - ord("A") for p in match[1].split(".")
@@ -84,6 +92,15 @@ def _number(line: str) -> Number:
     if len(parts) == 1 and line[match.end()].islower():
         return ()
     return tuple(parts[:1] if parts[1:] == [0] else parts)
+
+
+def _is_dotted(line: str) -> bool:
+    return not line.split()[0].isdigit()
+
+
+def _is_title_case(title: str) -> bool:
+    capitals = [word[0].isupper() for word in title.split() if len(word) > 3]
+    return 3 * sum(capitals) > 2 * len(capitals)
 
 
 def _longest_run(numbers: Mapping[int, Number]) -> list[int]:
@@ -98,19 +115,25 @@ def _longest_run(numbers: Mapping[int, Number]) -> list[int]:
         if before is None and len(number) == 1 and number[0] > 2:
             continue
         # A contents page has the same numbers as the body, but no text between them.
-        weight = 0.1 if following and following[:-1] != number else 1
+        last = index
+        while numbers.get(last + 1, ())[:-1] == numbers[last]:
+            last += 1
+        weight = (
+            0.1
+            if last + 1 in numbers and (numbers[last + 1][1:] or numbers[last + 1][0] > 1)
+            else 1
+        )
         run = _Run(weight + (before.score if before else 0), index, before)
         slots = [(ending_under, number[:size]) for size in range(len(number) + 1)]
         for table, key in [(ending_at, number), *slots]:
             if key not in table or run.score > table[key].score:
                 table[key] = run
-    best = ending_under.get(())
+    best = link = ending_under.get(())
     found = []
-    if best and best.score >= 2:
-        while best:
-            found.append(best.index)
-            best = best.before
-    return found
+    while link:
+        found.append(link.index)
+        link = link.before
+    return found if best and best.score >= max(2, 0.55 * len(found)) else []
 
 
 def _predecessors(

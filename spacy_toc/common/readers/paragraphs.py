@@ -104,7 +104,15 @@ def _continues(lines: Lines, i: int, width: int) -> bool:
     """Whether only wrapping parts this line from the one above."""
     above, line = lines.texts[i - 1], lines.texts[i]
     length = len(above) + lines.indents[i - 1]
+    if _NUMBERED.match(line) and (above[0].isdigit() or lines.indents[i] != lines.indents[i - 1]):
+        return False
     if not ends_sentence(above):
+        if (
+            3 * length < width
+            and lines.indents[i] > lines.indents[i - 1] + 1
+            and above[0].isalpha()
+        ):
+            return False
         if line[0].islower() and (width or length > 30) and length <= 2 * _WIDEST_WRAP:
             return 2 * length > width or not _NUMBERED.match(above)
         reach = length + max(0, line.find(" "))

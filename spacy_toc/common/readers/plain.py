@@ -27,7 +27,10 @@ def _layout(text: str, lines: Lines) -> Layout:
         blocks[i] = blocks[i]._replace(kind="heading")
     set_contents_aside(text, blocks)
     marked = {i: rank for i, rank in marked.items() if blocks[i].kind == "heading"}
-    return Layout(blocks, find_headings(text, blocks, marked))
+    headings = find_headings(text, blocks, marked)
+    if not headings and len(marked := _outdented(lines, blocks)) > 1:
+        headings = find_headings(text, blocks, marked)
+    return Layout(blocks, headings)
 
 
 def _marked(text: str, blocks: list[Block]) -> dict[int, float]:
@@ -58,10 +61,36 @@ def _marked(text: str, blocks: list[Block]) -> dict[int, float]:
 
 def _is_underlined(text: str, title: Block, rule: Block) -> bool:
     size = title.end - title.start
+    if title.kind not in PROSE_KINDS or size > LONGEST_HEADING:
+        return False
+    if text.count("\n", title.start, rule.start) != 1 or " " in text[rule.start : rule.end]:
+        return False
+    line = text[title.start : title.end]
+    if abs(rule.end - rule.start - size) <= 2:
+        return True
+    # A rule of another length may instead close a listing, or part a table's head from its rows.
+    above = text[max(0, title.start - 200) : title.start].split("\n")[-2:-1]
     return (
-        title.kind in PROSE_KINDS
-        and size <= LONGEST_HEADING
-        and text.count("\n", title.start, rule.start) == 1
-        and " " not in text[rule.start : rule.end]
-        and (text[title.end - 1] not in ".,;" or abs(rule.end - rule.start - size) <= 2)
+        not any(map(str.isalnum, "".join(above)))
+        and (line[0].isalnum() and not line[0].islower() and line[-1] not in ".,;:")
+        and "   " not in line
     )
+
+
+def _outdented(lines: Lines, blocks: list[Block]) -> dict[int, float]:
+    """In manual pages and standards, only the headings start at the margin."""
+    if 5 * lines.indents.count(0) > len(lines.indents):
+        return {}
+    titles = {
+        start: len(line)
+        for line, start, indent, below in zip(
+            lines.texts, lines.starts, lines.indents, lines.indents[1:]
+        )
+        if below and not indent and len(line) < 60 and "   " not in line
+        if line[0].isalnum() and not line[0].islower() and line[-1] not in ".,;:"
+    }
+    return {
+        i: 0
+        for i, block in enumerate(blocks)
+        if block.kind in PROSE_KINDS and titles.get(block.start) == block.end - block.start
+    }

@@ -25,6 +25,9 @@ def find_turns(lines: Sequence[str], paragraphs: int) -> dict[int, int]:
     # Speakers come back, unlike the terms of a glossary.
     if len(matches) < needed or 3 * len(names) > 2 * len(matches):
         return {}
+    spoken = sum(len(lines[i]) for i in matches)
+    if 2 * len(matches) < paragraphs and 5 * spoken < sum(map(len, lines)):
+        return {}  # Labels such as "Default:" in a manual.
     speakers = {name for name, uses in names.items() if uses > 1 or _is_name(name)}
     return {i: match.end() for i, match in matches.items() if match[1] in speakers}
 

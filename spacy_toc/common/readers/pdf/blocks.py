@@ -17,7 +17,8 @@ _NUMBERED = re.compile(r"\d+(?:\.\d+)+\.? +[^\sa-z]")
 _CAPTION = re.compile(
     r"(?:Fig(?:ure|\.)|Table|Listing|Abbildung|Tabelle) [A-Z]?[\d.-]+(?:[:.]| [A-Z])"
 )
-_WORD = re.compile(r"[^\W\d_]{3}")
+_WORD = re.compile(r"[^\W\d_]{3}|[\u3040-\ud7ff]{2}")
+_FOOTNOTE_MARK = re.compile(r"\d{1,2} ?(?=[^\W\d])")
 _REACH = 40  # Blocks that may lie between two parts of a paragraph.
 _NEAR = 8  # Lines on either side that show where a column's right edge is.
 
@@ -37,17 +38,18 @@ def assemble(lines: list[Line]) -> tuple[str, Layout, list[float]]:
         text = "\n".join(line.text for line in run)
         places = [numbers[id(line)] for line in run]
         font = run[0].font
+        small = font.size < 0.92 * body.size
         for title, level in run[0].bookmarks:
             builder.open_section(title, level)
         if run[0].is_heading:
             builder.add(text, "heading", places)
         elif i in prominent:
             builder.add_prominent(text, font.size + font.bold / 4, places)
-        elif font.monospace and not body.monospace and _is_code(run, body):
+        elif font.monospace and not body.monospace and _is_code(run):
             builder.add(text, "code", places)
         elif _is_aside(run, text, body):
             builder.add(text, "aside", places)
-        elif marker := LIST_MARKER.match(text):
+        elif marker := LIST_MARKER.match(text) or (small and _FOOTNOTE_MARK.match(text)):
             builder.add(text, "item", places, marker.end())
         else:
             builder.add(text, "paragraph", places)
@@ -102,6 +104,8 @@ def _continues(run: Run, line: Line, spacing: float, above_is_full: bool) -> boo
         return False
     open_ended = not ends_sentence(above.text)
     mid_sentence = open_ended and above_is_full and not run[0].font.monospace
+    if line.font.monospace and above.text[-1] == ":" and not above.font.monospace:
+        return False
     if mid_sentence and line.text[0].islower() and abs(line.font.size - above.font.size) <= 1.5:
         return spacing < 1.6 and not LIST_MARKER.match(line.text)
     if spacing > 1.22 or abs(line.font.size - above.font.size) > 1 or line.text[0] in BULLETS:
@@ -158,14 +162,23 @@ def _resumes(last: Line, first: Line, directly: bool) -> bool:
 def _prominent(runs: list[Run], body: Font) -> set[int]:
     """The short runs in a larger or bolder font that lead to text."""
     ranks = {}
+    openings = Counter(run[0].text for run in runs)
+    first_page = [run for run in runs if run[0].page == 1]
+    has_cover = len(first_page) < len(runs) and not any(len(run) > 2 for run in first_page)
+    has_cover = has_cover and not any(map(_is_prose, first_page))
     for i, run in enumerate(runs):
         font, text = run[0].font, " ".join(line.text for line in run)
         larger = font.size > 1.08 * body.size
+        leads_to_prose = any(_is_prose(r) or r[-1].text[-1] == ":" for r in runs[i + 1 : i + 2])
+        bolder = font.bold and not body.bold and not font.monospace and font.size >= body.size - 1
+        bolder = bolder and text[0].isalnum() and not text[0].islower() and "_" not in text
         if (
-            (larger or (font.bold and not body.bold and font.size >= body.size - 1))
+            (larger or (bolder and (leads_to_prose or text[0].isdigit() or text.isupper())))
+            and all(line.font[:2] == font[:2] for line in run)
             and len(text) <= LONGEST_HEADING
-            and (text[-1] not in ".,;:" or font.size > 1.15 * body.size or _NUMBERED.match(text))
-            and (larger or not font.monospace)
+            and (text[-1] not in ".,;:" or font.size > 1.15 * body.size)
+            and (font.size > 1.15 * body.size or openings[text] <= 3)  # "Note", "Warning".
+            and not (has_cover and run[0].page == 1)
             and _WORD.search(text)
             and not (_CAPTION.match(text) or is_contents_entry(text) or text[0] in BULLETS)
         ):
@@ -176,7 +189,7 @@ def _prominent(runs: list[Run], body: Font) -> set[int]:
     for i, run in enumerate(runs):
         if i in ranks:
             opened = [*(rank for rank in opened if rank > ranks[i]), ranks[i]]
-        elif opened and ends_sentence(run[-1].text) and len(run[0].text) > 20:
+        elif opened and _is_prose(run):
             leading_to_prose.update(opened)
             opened = []
     uses = Counter(ranks.values())
@@ -189,13 +202,17 @@ def _prominent(runs: list[Run], body: Font) -> set[int]:
     return {i for i, rank in ranks.items() if rank in fonts}
 
 
-def _is_code(run: Run, body: Font) -> bool:
+def _is_prose(run: Run) -> bool:
+    return len(run) > 3 or (ends_sentence(run[-1].text) and len(run[0].text) > 20)
+
+
+def _is_code(run: Run) -> bool:
     return 2 * sum(line.font.monospace for line in run) > len(run)
 
 
 def _is_aside(run: Run, text: str, body: Font) -> bool:
     """Contents entries, captions, titles, and the scraps of tables, figures and formulas."""
-    if is_contents_entry(text) or _CAPTION.match(text) or not any(map(str.isalpha, text)):
+    if is_contents_entry(text) or _CAPTION.match(text) or not _WORD.search(text):
         return True
     if ends_sentence(text):
         return False

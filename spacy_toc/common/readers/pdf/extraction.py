@@ -87,6 +87,7 @@ def _pages(document: pdfium.PdfDocument) -> list[list[Line]]:
 
 class _PageText:
     def __init__(self, text_page: pdfium.PdfTextPage, number: int) -> None:
+        self.text_page = text_page  # Its handle is freed with it.
         self.handle = text_page.raw
         self.number = number
         self.text = text_page.get_text_range(errors="replace")

@@ -9,6 +9,7 @@ from .extraction import Font, Line
 
 _ROWS = 3  # At each edge.
 _ROW_HEIGHT = 3.0
+_SHORT = 50
 
 
 def body_font(lines: Iterable[Line]) -> Font:
@@ -52,6 +53,12 @@ def _running(pages: list[list[Line]], upward: int, body: Font) -> set[int]:
         is_margin = 2 * sum(running) > len(rows) and 2 * sum(map(len, rows)) > filled[height]
         for row, text, repeats in zip(rows, texts, running):
             alone = id(row) in apart
-            if (is_margin and (repeats or alone)) or (alone and PAGE_NUMBER.fullmatch(text)):
+            stands_out = any(line.font.size > 1.08 * body.size for line in row)
+            if alone:
+                drop = (is_margin and (repeats or not stands_out)) or PAGE_NUMBER.fullmatch(text)
+                drop = drop or (repeats and sum(running) > 2 and text.isupper() and not stands_out)
+            else:
+                drop = is_margin and repeats and (len(text) < _SHORT or row[0].font != body)
+            if drop:
                 dropped.update(map(id, row))
     return dropped
