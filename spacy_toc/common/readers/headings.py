@@ -104,11 +104,10 @@ def _around_numbered(
     uses = Counter(lines[i] for i in levels)
     levels = {i: top for i in levels if uses[lines[i]] == 1}
     for i, rank in marked.items():
-        if i < first and blocks[i + 1].end - blocks[i + 1].start < _LONGEST_UNMARKED:
-            if blocks[i + 1].kind != "aside" or blocks[i + 1].end - blocks[i + 1].start != len(
-                lines[i]
-            ):
-                continue  # An author's name or the like, and not an underlined title.
+        start, end, kind, _ = blocks[min(i + 1, len(blocks) - 1)]
+        underlined = kind == "aside" and end - start == len(lines[i])
+        if i < first and end - start < _LONGEST_UNMARKED and not underlined:
+            continue  # An author's name or the like.
         if rank in looks:
             levels[i] = looks[rank].most_common(1)[0][0]
         elif rank > max(looks, default=float("-inf")):

@@ -134,7 +134,7 @@ def _rejoined(runs: list[Run], full: set[int], body: Font) -> list[Run]:
         if first.bookmarks or first.font.size > body.size + 1 or waited > _REACH:
             cut = []
         waited += 1
-        if cut and is_text and _resumes(cut[-1], first, waited == 1):
+        if cut and is_text and _resumes(cut[-1], first, waited == 1, id(cut[-1]) in full):
             cut += run
             run = cut
         else:
@@ -142,18 +142,20 @@ def _rejoined(runs: list[Run], full: set[int], body: Font) -> list[Run]:
             if not is_text or (cut and first.page != cut[-1].page and id(first) not in full):
                 continue
         last = run[-1]
-        is_cut = id(last) in full and not ends_sentence(last.text) and last.text[-1] != ":"
+        is_cut = not ends_sentence(last.text) and last.text[-1] != ":"
         cut, waited = run if is_cut and not is_contents_entry(last.text) else [], 0
     return joined
 
 
-def _resumes(last: Line, first: Line, directly: bool) -> bool:
+def _resumes(last: Line, first: Line, directly: bool, was_full: bool) -> bool:
     if (first.page == last.page and first.y < last.y) or first.page > last.page + 2:
         return False
     if LIST_MARKER.match(first.text) or _NUMBERED.match(first.text):
         return False
     if first.text[0].islower():
-        return True
+        return was_full or (directly and first.page > last.page)
+    if not was_full:
+        return False
     return not is_contents_entry(first.text) and (
         directly or first.right - first.left > 0.8 * (last.right - last.left)
     )
@@ -193,7 +195,9 @@ def _prominent(runs: list[Run], body: Font) -> set[int]:
             leading_to_prose.update(opened)
             opened = []
     uses = Counter(ranks.values())
-    later = {rank for i, rank in ranks.items() if runs[i][0].page > 1}
+    opening = next((i for i, run in enumerate(runs) if _is_prose(run)), 0)
+    # A font that is used once, before any prose, is the title's.
+    later = {rank for i, rank in ranks.items() if i > opening or runs[i][0].text[0].isdigit()}
     fonts = {
         rank
         for rank, count in uses.items()
