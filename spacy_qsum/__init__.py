@@ -1,0 +1,34 @@
+"""Summaries that answer a question: `load().index(texts).summarize(query)`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from .summary import Sentence, Summary
+
+if TYPE_CHECKING:
+    from .collection import Summarizer
+
+__all__ = ["PIPELINE", "Sentence", "Summary", "load"]
+
+PIPELINE = Path(__file__).parent / "pipeline"  # For `spacy.load`.
+_PAPER = Path(__file__).parent / "paper.cfg"
+
+
+def load(model: str | Path | None = None, *, lang: str | None = None) -> Summarizer:
+    """Load the bundled pipeline, a folder, an installed pipeline, or "paper" for its method."""
+    from spacy.util import load_config, load_model_from_config
+
+    from spacy_toc.common.languages import get_language
+    from spacy_toc.common.pipelines import load_pipeline
+    from spacy_toc.common.readers.files import naming
+
+    from .collection import Summarizer
+
+    if model == "paper":
+        config = load_config(_PAPER, {"nlp.lang": get_language(lang or "en").code})
+        return Summarizer(load_model_from_config(config, auto_fill=True))
+    nlp = load_pipeline(model or PIPELINE, lang)
+    with naming(model or PIPELINE):
+        return Summarizer(nlp)

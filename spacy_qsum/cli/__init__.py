@@ -2,7 +2,9 @@
 
 from spacy_toc.common.console import make_app, run
 
-app = make_app("qsum", "Summaries that answer a question.", [])
+from .commands import batch, evaluate, summarize
+
+app = make_app("qsum", "Summaries that answer a question.", [summarize, batch, evaluate])
 
 
 def main() -> None:

@@ -1,0 +1,123 @@
+"""What a query asks for, in the terms of one collection."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from spacy_toc.common.background import WIDTH, get_background
+
+from .arrays import lengths_of, owners_of, project, unit_length
+from .english import FILLERS, FRAMING, FRAMING_TALK, WHOLE_TEXT
+from .index import Index
+from .terms import read_terms
+
+_WEAK = 0.25  # The weight of a word that frames the question or names a speaker.
+_TELLING_STOP_WORD = 2.2  # Stop words of a higher IDF, such as "move" or "amount", can be topics.
+_QUESTION_WORDS = frozenset({"why", "whom", "whose", "whether", "regarding", "did", "does"})
+_SIMILAR, _MOST_SIMILAR, _SKETCH = 0.55, 6, 32
+
+
+class Keyword(NamedTuple):
+    """A term of the query, with the places where it or a term of like meaning occurs."""
+
+    term: int  # -1 where the collection lacks the term itself.
+    strength: float
+    rarity: float  # In the language.
+    positions: np.ndarray
+    likeness: np.ndarray  # At each position; 1 for the term itself.
+
+
+@dataclass
+class Question:
+    """A query and its title. One without keywords asks for a general summary."""
+
+    keywords: list[Keyword]
+    pairs: set[tuple[int, int]]  # Adjacent terms, stop words included.
+    likeness: dict[int, float]  # Of the terms that match a keyword.
+    vector: np.ndarray
+    speakers: np.ndarray  # Whether each speaker is named, then False for "no speaker".
+
+
+def read_question(index: Index, text: str) -> Question:
+    """Find the keywords of a query, and the speakers that it names."""
+    terms, parts, _ = read_terms([text], index.language)
+    ids = np.array([index.terms.ids.get(stem, -1) for stem in terms.stems], np.int64)
+    in_order = ids[terms.of_part[parts]]
+    speakers = _named_speakers(index, in_order, text)
+    names = set(index.speaker_terms[speakers[owners_of(index.speaker_bounds)]].tolist()) - {-1}
+    rarities = get_background().idf[terms.rows] if index.is_english else np.ones(len(ids))
+
+    framing = FRAMING_TALK if index.sentences.speaker_names else FRAMING
+    strengths: dict[int, float] = {}
+    for word, term, is_content in zip(terms.parts, terms.of_part.tolist(), terms.is_content):
+        if is_content:
+            frames = index.language.code == "en" and word in framing
+            strengths[term] = _WEAK if frames or ids[term] in names else 1.0
+        elif rarities[term] >= _TELLING_STOP_WORD and _may_be_topic(word):
+            strengths.setdefault(term, _WEAK)
+    if 1.0 not in strengths.values():
+        literal = [term for term in strengths if _occurs(index, ids[term])]
+        is_general = speakers.any() or not WHOLE_TEXT.isdisjoint(terms.parts)
+        strengths = dict.fromkeys([] if is_general else literal, 1.0)
+
+    keywords, likeness = [], {}
+    vector = np.zeros(WIDTH, np.float32)
+    for term, strength in strengths.items():
+        matches = {int(ids[term]): 1.0} if ids[term] >= 0 else {}
+        if index.is_english and terms.rows[term]:
+            meaning = get_background().vectors(terms.rows[term])
+            vector += strength * rarities[term] * meaning
+            matches = _similar_terms(index, meaning) | matches if strength == 1 else matches
+        for match, value in matches.items():
+            likeness[match] = max(likeness.get(match, 0.0), strength * value)
+        keyword = Keyword(int(ids[term]), strength, rarities[term], *_occurrences(index, matches))
+        keywords.append(keyword)
+    pairs = {pair for pair in pairwise(in_order.tolist()) if keywords and min(pair) >= 0}
+    return Question(keywords, pairs, likeness, unit_length(vector), speakers)
+
+
+def _may_be_topic(word: str) -> bool:
+    return len(word) > 2 and word.isalpha() and word not in FILLERS | _QUESTION_WORDS
+
+
+def _occurs(index: Index, term: int) -> bool:
+    return term >= 0 and len(index.postings(term)) > 0
+
+
+def _named_speakers(index: Index, asked: np.ndarray, text: str) -> np.ndarray:
+    """A speaker is named in full, or by a capitalised word that no other speaker's name has."""
+    count = len(index.sentences.speaker_names)
+    named = np.zeros(count + 1, bool)
+    if count:
+        names, owners = index.speaker_terms, owners_of(index.speaker_bounds)
+        said = np.isin(names, asked[asked >= 0])
+        capitals = index.find_terms([word for word in text.split()[1:] if word[0].isupper()])[0]
+        unique = np.bincount(names + 1)[names + 1] == 1
+        named[:count] = np.bincount(owners, said, count) >= lengths_of(index.speaker_bounds).clip(1)
+        named[owners[said & unique & np.isin(names, capitals)]] = True
+    return named
+
+
+def _similar_terms(index: Index, meaning: np.ndarray) -> dict[int, float]:
+    def collect() -> tuple[np.ndarray, np.ndarray]:
+        known = ((index.terms.rows > 0) & (index.passage_spread > 0)).nonzero()[0]
+        return known, unit_length(index.term_vectors[known, :_SKETCH]).T.copy()
+
+    # The vectors' first components rule out most terms at a fraction of the cost.
+    known, sketches = index.keep("sketches", collect)
+    known = known[project(sketches.T, unit_length(meaning[:_SKETCH])) > _SIMILAR]
+    cosines = project(index.term_vectors[known], meaning)
+    close = (cosines > _SIMILAR).nonzero()[0]
+    close = close[(-cosines[close]).argsort(kind="stable")[:_MOST_SIMILAR]]
+    likeness = (cosines[close].clip(max=0.95) - 0.4) / 0.6
+    return dict(zip(known[close].tolist(), (likeness**2).tolist()))
+
+
+def _occurrences(index: Index, matches: dict[int, float]) -> tuple[np.ndarray, np.ndarray]:
+    postings = [index.postings(term) for term in matches]
+    positions = np.concatenate([np.empty(0, np.int64), *postings])
+    likeness = np.repeat(list(matches.values()), np.array(list(map(len, postings)), np.int64))
+    order = positions.argsort(kind="stable")
+    return positions[order], likeness[order]

@@ -1,0 +1,125 @@
+"""The subcommands. Each imports what it needs when it runs."""
+
+from enum import Enum
+from functools import partial
+from typing import Annotated
+
+from typer import Argument, Option
+
+from spacy_toc.common.console import json_line, note, progress, skip_errors, write
+from spacy_toc.common.errors import InputError
+
+from .. import load
+from ..summary import DEFAULT_WORDS, Summary
+
+
+class Format(str, Enum):
+    """How to print summaries."""
+
+    text = "text"
+    markdown = "markdown"
+    json = "json"
+    html = "html"
+
+
+Model = Annotated[
+    str | None, Option(metavar="DIR|paper", help="A trained pipeline, or the paper's method.")
+]
+Lang = Annotated[str | None, Option(metavar="CODE", help="The texts' language, if not English.")]
+Explain = Annotated[
+    bool, Option("--explain", help="Show expansion terms, scores and strongest features.")
+]
+
+
+def summarize(
+    paths: Annotated[list[str], Argument(metavar="FILE_OR_FOLDER...", help="- is standard input.")],
+    query: Annotated[
+        list[str] | None,
+        Option("--query", "-q", help="A question; may be repeated. None gives a general summary."),
+    ] = None,
+    title: Annotated[str, Option(help="The topic that the questions belong to.")] = "",
+    words: Annotated[int, Option(min=1, help="The most words in a summary.")] = DEFAULT_WORDS,
+    format: Annotated[Format, Option(help="How to print the summaries.")] = Format.text,
+    model: Model = None,
+    lang: Lang = None,
+    explain: Explain = False,
+) -> None:
+    """Answer questions with sentences from the documents."""
+    from spacy_toc.common.readers import read_documents
+
+    summarizer = load(model, lang=lang)
+    documents = list(skip_errors(progress(read_documents(paths), "Reading")))
+    collection = summarizer.index(documents)
+    summaries = [
+        collection.summarize(asked, title=title, words=words, explain=explain)
+        for asked in query or [""]
+    ]
+    if documents:
+        write(_render(summaries, format))
+        for summary in summaries:
+            if not summary.matched:
+                asked = summary.query or title
+                note(
+                    f'Nothing in the documents bears on "{asked}".' if asked else "No prose found."
+                )
+
+
+def _render(summaries: list[Summary], format: Format) -> str:
+    from ..render.text import render_markdown, render_text
+
+    if format is Format.html:
+        from ..render.html import render_html
+
+        return render_html(summaries)
+    if format is Format.json:
+        rows = ({"id": f"q{n}", **summary.to_json()} for n, summary in enumerate(summaries, 1))
+        return "\n".join(map(json_line, rows))
+    render = render_text if format is Format.text else render_markdown
+    return "\n\n".join(render(summary, titled=len(summaries) > 1) for summary in summaries)
+
+
+def batch(
+    topics: Annotated[
+        str, Argument(help="JSON Lines of documents and queries; - is standard input.")
+    ],
+    model: Model = None,
+    lang: Lang = None,
+    jobs: Annotated[int, Option(min=1, help="Processes to use.")] = 1,
+    explain: Explain = False,
+) -> None:
+    """Answer the queries of each record, and print a line of JSON for each."""
+    from spacy_toc.common.batch import ordered_map
+    from spacy_toc.common.readers.records import read_lines
+
+    from ..batch import make_job
+
+    results = ordered_map(partial(make_job, model, lang, explain), read_lines(topics), jobs)
+    for rows in skip_errors(progress(results, "Summarising")):
+        write("\n".join(map(json_line, rows)))
+        for row in rows:
+            if not row["matched"]:
+                note(f"{row['id']}: nothing in the documents bears on the query.")
+
+
+def evaluate(
+    gold: Annotated[str, Argument(help='As for batch, with "references" in each query.')],
+    model: Model = None,
+    lang: Lang = None,
+) -> None:
+    """Print ROUGE-1, -2 and -SU4 against reference summaries, in per cent."""
+    from spacy_toc.common.readers.records import read_records
+
+    from ..batch import answer_set
+    from ..sets import parse_set
+    from ..training.scoring import average, score_summary
+
+    summarizer, rows = load(model, lang=lang), []
+    for where, record in progress(read_records(gold), "Scoring"):
+        for query, summary in answer_set(summarizer, parse_set(record, where)):
+            if not query.references and not query.relevant:
+                raise InputError(f'{where}: query {query.id} has no "references"')
+            rows.append(score_summary(query, summary))
+    if not rows:
+        raise InputError(f"{gold}: no queries to score")
+    scores = {name: round(value, 3) for name, value in average(rows).items()}
+    write(json_line({**scores, "queries": len(rows)}))

@@ -1,0 +1,1 @@
+"""Summaries as text, Markdown and HTML."""

@@ -1,0 +1,72 @@
+"""Document sets with their queries, as `batch`, `evaluate` and training read them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from spacy_toc.common.errors import InputError
+
+
+@dataclass
+class Query:
+    """A question, and what is known of its answer."""
+
+    id: Any
+    query: str
+    title: str = ""
+    max_words: int | None = None
+    references: tuple[str, ...] = ()
+    relevant: tuple[tuple[int, int, int], ...] = ()  # Document, start, end.
+    source: str = ""  # Scores are averaged within each source first.
+
+
+@dataclass
+class DocumentSet:
+    """Texts that are indexed together, and the questions asked of them."""
+
+    id: Any
+    documents: list[str]
+    queries: list[Query]
+
+
+def parse_set(record: dict[str, Any], where: str, source: str = "") -> DocumentSet:
+    """Check a record, or raise `InputError`."""
+
+    def require(condition: object, cause: str) -> None:
+        if not condition:
+            raise InputError(f"{where}: {cause}")
+
+    require(_is_list_of(record.get("documents"), str), '"documents" must be a list of strings')
+    require(_is_list_of(record.get("queries"), dict), '"queries" must be a list of objects')
+    name, queries = record.get("id", where), []
+    for number, given in enumerate(record["queries"], 1):
+        query, title, words = given.get("query"), given.get("title"), given.get("max_words")
+        references, relevant = given.get("references") or [], given.get("relevant") or []
+        require("query" in given or title, f'query {number} has no "query"')
+        require(_is_list_of([query or "", title or ""], str), '"query" and "title" must be strings')
+        require(
+            words is None or (type(words) in (int, float) and words >= 1 and words % 1 == 0),
+            '"max_words" must be a whole number above 0',
+        )
+        require(_is_list_of(references, str), '"references" must be a list of strings')
+        require(
+            _is_list_of(relevant, list)
+            and all(_is_list_of(span, int) and len(span) == 3 for span in relevant)
+            and all(0 <= span[0] < len(record["documents"]) for span in relevant),
+            '"relevant" must be a list of [document, start, end]',
+        )
+        queries.append(
+            Query(
+                given.get("id", f"{name}-{number}"),
+                query or "",
+                title or "",
+                words and int(words),
+                tuple(references),
+                tuple(map(tuple, relevant)),
+                source,
+            )
+        )
+    return DocumentSet(name, record["documents"], queries)
+
+
+def _is_list_of(value: object, kind: type) -> bool:
+    return isinstance(value, list) and all(isinstance(item, kind) for item in value)

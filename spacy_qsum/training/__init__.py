@@ -1,0 +1,1 @@
+"""Examples, losses and scores for training and evaluating the ranker."""

@@ -1,0 +1,81 @@
+"""More queries with known answers, made from titled trees and by mixing document sets."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from random import Random
+
+from spacy.lang.en.stop_words import STOP_WORDS
+
+from spacy_toc.common.layout import Document
+
+from ..sets import DocumentSet, Query
+
+_SET_CHARACTERS = 150_000
+_SHORTEST_SECTION, _LONGEST_SECTION = 300, 12_000  # In characters.
+_REFERENCE_WORDS = 110
+_BUDGET = 100
+
+
+def sets_from_trees(
+    trees: Iterable[Document], source: str, random: Random, *, sets: int, queries: int
+) -> Iterator[DocumentSet]:
+    """Ask runs of chapters, without their headings, for sections by title and for single facts."""
+    runs: list[list[Document]] = [[]]
+    for tree in trees:
+        if sum(len(chapter.text) for chapter in runs[-1]) > _SET_CHARACTERS:
+            runs.append([])
+        runs[-1].append(tree)
+    for run in random.sample(runs, min(sets, len(runs))):
+        sections = [query for n, tree in enumerate(run) for query in _sections(n, tree, source)]
+        asked = random.sample(sections, min(queries, len(sections)))
+        asked[::4] = [_fact(query, run, random) for query in asked[::4]]
+        documents = DocumentSet(source, [tree.text for tree in run], asked)
+        yield _as_one_document(documents) if random.random() < 0.5 else documents
+
+
+def mix(own: DocumentSet, others: Sequence[str]) -> DocumentSet:
+    """Put off-topic documents after a set's own."""
+    whole = tuple((number, 0, len(text)) for number, text in enumerate(own.documents))
+    queries = [replace(query, relevant=query.relevant or whole) for query in own.queries]
+    return DocumentSet(own.id, [*own.documents, *others], queries)
+
+
+def _sections(number: int, tree: Document, source: str) -> Iterator[Query]:
+    """A section's opening stands in for its summary."""
+    headings = tree.layout.headings
+    for place, heading in enumerate(headings):
+        later = (other.start for other in headings[place + 1 :] if other.depth <= heading.depth)
+        end = next(later, len(tree.text))
+        if heading.title and _SHORTEST_SECTION <= end - heading.start <= _LONGEST_SECTION:
+            opening = " ".join(tree.text[heading.start : end].split()[:_REFERENCE_WORDS])
+            span = number, heading.start, end
+            yield Query("", heading.title, "", _BUDGET, (opening,), (span,), source)
+
+
+def _fact(section: Query, run: Sequence[Document], random: Random) -> Query:
+    """Ask for one sentence of the section by a few of its words."""
+    number, start, end = section.relevant[0]
+    paragraph = random.choice([line for line in run[number].text[start:end].split("\n") if line])
+    sentence = random.choice(paragraph.split(". "))
+    words = [word for word in sentence.split() if word.isalpha() and word.lower() not in STOP_WORDS]
+    if len(words) < 5:
+        return section
+    places = sorted(random.sample(range(len(words)), random.randint(2, 5)))
+    start = run[number].text.index(paragraph, start)
+    return replace(
+        section,
+        query=" ".join(words[place] for place in places),
+        references=(sentence,),
+        relevant=((number, start, start + len(paragraph)),),
+    )
+
+
+def _as_one_document(parts: DocumentSet) -> DocumentSet:
+    shifts = [0]
+    for text in parts.documents:
+        shifts.append(shifts[-1] + len(text) + 2)
+    queries = [
+        replace(q, relevant=tuple((0, shifts[n] + a, shifts[n] + b) for n, a, b in q.relevant))
+        for q in parts.queries
+    ]
+    return DocumentSet(parts.id, ["\n\n".join(parts.documents)], queries)
