@@ -6,12 +6,13 @@ from .clusters import clusters
 from .evaluate import evaluate
 from .generate import generate
 from .insert import insert
+from .ray import ray
 from .trees import trees
 
 app = make_app(
     "toc",
     "Nested, titled tables of contents.",
-    [generate, insert, annotate, trees, clusters, evaluate],
+    [generate, insert, annotate, ray, trees, clusters, evaluate],
 )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -59,10 +60,18 @@ class Outliner:
         find_chapters([], document.layout)  # Refuses a short recording before any work.
         found = self(document)
         if not find_chapters(found.sections, document.layout):
-            found = Outliner(replace(self.settings, sections=FEWEST_CHAPTERS))(document)
+            found = self._in_sections(document, FEWEST_CHAPTERS)
         if not find_chapters(found.sections, document.layout):
             layout = replace(
                 document.layout, headings=even_chapters(document.layout), whole_tree=True
             )
             found = self(replace(document, layout=layout))
         return found.to_chapters()
+
+    def _in_sections(self, document: Document, sections: int) -> Contents:
+        segmenters = [pipe for _, pipe in self.nlp.pipeline if hasattr(pipe, "limits")]
+        with ExitStack() as undo:
+            for pipe in segmenters:
+                undo.callback(setattr, pipe, "limits", pipe.limits)
+                pipe.limits = replace(pipe.limits, sections=sections)
+            return self(document)

@@ -7,7 +7,6 @@ from typing import Any
 import spacy
 from spacy.language import Language
 
-from .console import announce_compiling
 from .errors import InputError
 from .languages import get_language
 
@@ -21,7 +20,6 @@ def load_pipeline(
         config["nlp.lang"] = get_language(lang).code
     if not (Path(model, "config.cfg").is_file() or spacy.util.is_package(str(model))):
         raise InputError(f"{model}: not a pipeline's folder or an installed pipeline")
-    announce_compiling()
     try:
         return spacy.load(model, config=config)
     except InputError:

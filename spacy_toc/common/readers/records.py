@@ -5,7 +5,7 @@ import io
 import json
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
@@ -42,10 +42,12 @@ class Line(NamedTuple):
         return record
 
 
-def read_lines(path: str | Path) -> Iterator[Line | InputError]:
+def read_lines(
+    path: str | Path, open_file: Callable[[str], Any] = open_binary
+) -> Iterator[Line | InputError]:
     """Yield a file's lines that are not blank. An error in the file itself comes last."""
     try:
-        with naming(path), _open_text(path) as stream:
+        with naming(path), open_file(str(path)) as file, _as_text(file) as stream:
             for number in count(1):
                 line = stream.readline(MAX_TEXT_BYTES + 1)
                 if not line:
@@ -67,16 +69,16 @@ def read_records(path: str | Path) -> Iterator[tuple[str, dict[str, Any]]]:
 
 
 @contextmanager
-def _open_text(path: str | Path) -> Iterator[io.TextIOWrapper]:
-    with open_binary(path) as file:
+def _as_text(file: Any) -> Iterator[io.TextIOWrapper]:
+    buffered = file if hasattr(file, "peek") else io.BufferedReader(file)
+    zipped = buffered.peek(2).startswith(b"\x1f\x8b")
+    stream: Any = gzip.GzipFile(fileobj=buffered) if zipped else buffered
+    try:
+        encoding = json.detect_encoding(stream.peek(4)[:4])
+        text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
         try:
-            stream: Any = gzip.GzipFile(fileobj=file) if file.peek(2)[:2] == b"\x1f\x8b" else file
-            text = io.TextIOWrapper(
-                stream, json.detect_encoding(stream.peek(4)[:4]), errors="surrogateescape"
-            )
-            try:
-                yield text
-            finally:
-                text.detach()  # Standard input stays open.
-        except (EOFError, zlib.error, gzip.BadGzipFile, UnicodeError):
-            raise InputError("the file is damaged or cut short") from None
+            yield text
+        finally:
+            text.detach()  # The file is its opener's to close, and standard input stays open.
+    except (EOFError, zlib.error, gzip.BadGzipFile, UnicodeError):
+        raise InputError("the file is damaged or cut short") from None
