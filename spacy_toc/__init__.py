@@ -41,4 +41,7 @@ def contents(doc: Doc, name: str = "") -> Contents:
     from .render.contents import Contents
 
     prose = prose_of(doc)
-    return Contents(Document(name, prose.text, prose.layout), get_sections(doc), doc.lang_)
+    mended = {
+        word: form for word, form in zip(prose.lexicon.words, prose.lexicon.forms) if "-\n" in word
+    }
+    return Contents(Document(name, prose.text, prose.layout), get_sections(doc), doc.lang_, mended)

@@ -3,8 +3,9 @@
 from spacy_toc.common.console import make_app, run
 
 from .commands import batch, evaluate, summarize
+from .ray import ray
 
-app = make_app("qsum", "Summaries that answer a question.", [summarize, batch, evaluate])
+app = make_app("qsum", "Summaries that answer a question.", [summarize, batch, ray, evaluate])
 
 
 def main() -> None:

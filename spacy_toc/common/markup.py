@@ -15,6 +15,7 @@ _MARKDOWN_SYNTAX = re.compile(
     r"[\\`*\[\]<>|~$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|^[#+=-]|(?<= )#(?=#*$)"
 )
 _ORDINAL = re.compile(r"^(\d+)([.)])(?= |$)")
+_BROKEN_WORD = re.compile(r"\b(\w+)-\n[ \t]*(\w+)")
 _TAGS = {"code": "pre", "aside": "pre"}
 
 
@@ -44,22 +45,35 @@ def describe_place(place: Mapping[str, float]) -> str:
     return "".join(clock(at) if unit == "time" else f"{unit} {at}" for unit, at in place.items())
 
 
-def blocks_html(text: str, blocks: Iterable[Block], marks: Sequence[Mark] = ()) -> Markup:
-    """Return the blocks as escaped paragraphs, each with its kind as its class."""
+def blocks_html(
+    text: str, blocks: Iterable[Block], marks: Sequence[Mark] = (), mended: Mapping[str, str] = {}
+) -> Markup:
+    """Return the blocks as escaped paragraphs, each with its kind as its class.
+
+    `mended` has whole words for those that a line's end broke; others keep their hyphen.
+    """
+
+    def mend(match: re.Match[str]) -> str:
+        return escape(mended.get(match[0], f"{match[1]}-{match[2]}"))
+
     ordered = sorted(marks, key=lambda mark: (mark.start, -mark.end))
     starts = [mark.start for mark in ordered]
-    parts = []
+    parts: list[str] = []
     for start, end, kind, body in blocks:
         inside = ordered[bisect_left(starts, start) : bisect_left(starts, end)]
         tag = _TAGS.get(kind, "p")
         bare = " bare" if kind == "item" and body == start else ""
         parts.append(f'<{tag} class="{kind}{bare}" dir="auto">')
-        parts.append(f"{_marked(text, start, end, inside)}</{tag}>\n")
+        html = _marked(text, start, end, inside)
+        parts += (
+            _BROKEN_WORD.sub(mend, html) if tag == "p" and "-\n" in html else html,
+            f"</{tag}>\n",
+        )
     return Markup("".join(parts))
 
 
 def _marked(text: str, position: int, end: int, marks: list[Mark]) -> str:
-    parts = []
+    parts: list[str] = []
     enclosing: list[Mark] = []
     for mark in [*marks, Mark(end, end, "", "")]:
         while enclosing and min(enclosing[-1].end, end) <= mark.start:

@@ -32,6 +32,7 @@ _LOCAL = {
     "RAY_USAGE_STATS_ENABLED": "0",
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
     "RAY_BACKEND_LOG_LEVEL": "fatal",
+    "RAY_worker_niceness": "0",
 }
 
 
@@ -53,7 +54,7 @@ def run_on_ray(
     if _listing(output):
         raise InputError(f"{output}: the output folder is not empty")
     make_job()  # Bad options fail here, in one line, and not in every actor.
-    with _connected(address):
+    with connected(address):
         context = ray.data.DataContext.get_current()
         context.execution_options.preserve_order = True
         context.target_max_block_size = _BLOCK_BYTES
@@ -76,12 +77,13 @@ def run_on_ray(
 
 
 @contextmanager
-def _connected(address: str | None) -> Iterator[None]:
+def connected(address: str | None) -> Iterator[None]:
+    """Join the cluster at `address`, or start a Ray on this machine, unless one is running."""
     if ray.is_initialized():
         yield
         return
     logging.getLogger("ray.data").setLevel(logging.ERROR)
-    quiet = {"logging_level": logging.ERROR, "log_to_driver": False}
+    quiet: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
     try:
         if address:
             ray.init(address, **quiet)

@@ -57,6 +57,9 @@ def annotate_pdf(data: bytes, contents: Contents) -> bytes:
     from ..common.readers.pdf import read_with_heights
 
     _, layout, heights = read_with_heights(data)
+    # The file's own bookmarks keep their section numbers.
+    pairs = zip(contents.document.layout.headings, layout.headings)
+    written = {(read.start, read.title): stored.title for read, stored in pairs}
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # It reports each flaw that it mends.
     try:
         writer = PdfWriter(clone_from=io.BytesIO(data))
@@ -66,9 +69,9 @@ def annotate_pdf(data: bytes, contents: Contents) -> bytes:
             line = max(0, bisect_right(layout.offsets, section.start) - 1)
             del parents[section.depth :]
             bookmark = writer.add_outline_item(
-                section.title or "",
-                int(layout.places[line]) - 1,
-                parents[-1],
+                title=written.get((section.start, section.title), section.title) or "",
+                page_number=int(layout.places[line]) - 1,
+                parent=parents[-1],
                 fit=Fit.xyz(top=heights[line]),
                 is_open=False,
             )

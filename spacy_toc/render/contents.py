@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from ..common.layout import Document
@@ -21,6 +21,7 @@ class Contents:
     document: Document
     sections: list[Section]
     lang: str = "en"
+    mended: dict[str, str] = field(default_factory=dict)  # Words broken at a line's end, whole.
 
     def __repr__(self) -> str:
         return "\n".join(

@@ -44,4 +44,8 @@ def _parts(contents: Contents) -> Iterator[dict[str, Any]]:
         if section and not section.generated and own and own[0].kind == "heading":
             del own[0]  # The page prints the title itself.
         place = describe_place(layout.locate(start))
-        yield {"section": section, "place": place, "html": blocks_html(text, own)}
+        yield {
+            "section": section,
+            "place": place,
+            "html": blocks_html(text, own, mended=contents.mended),
+        }

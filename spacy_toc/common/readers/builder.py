@@ -28,7 +28,7 @@ class TextBuilder:
         if kind != "code":
             lines = [" ".join(line.split()) for line in lines]
         start = offset = self._size
-        kept = []
+        kept: list[str] = []
         for i, line in enumerate(lines):
             if line.strip() or (kept and kind == "code"):
                 if i < len(places) and self.layout.places[-1:] != [places[i]]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from ..layout import Document
 from ..limits import MAX_CHARACTERS, check_limit
 from .decoding import to_text
+from .numbering import without_numbering
 
 # Each format is named after the module that reads it.
 SUFFIXES = {
@@ -47,5 +48,7 @@ def parse_document(data: bytes, name: str) -> Document:
     """Read the bytes of one document."""
     kind, content = detect_format(data, name)
     text, layout = import_module(f".{kind}", __package__).read(content)
+    if kind != "plain":
+        layout.headings = without_numbering(layout.headings)
     check_limit(len(text), MAX_CHARACTERS, "characters")
     return Document(name, text, layout)

@@ -50,6 +50,9 @@ def find_headings(text: str, blocks: list[Block], marked: Mapping[int, float]) -
     else:
         levels = _unmarked(text, blocks, lines)
 
+    if 0 in levels and levels.get(1, levels[0] + 1) <= levels[0]:
+        del levels[0]  # The document's title, in the same style as its first heading.
+
     headings = []
     for i in sorted(levels.keys() - subtitles.keys()):
         title = without_number(lines[i]).rstrip(".") if numbered else lines[i]

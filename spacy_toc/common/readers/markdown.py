@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -14,8 +13,9 @@ from mdit_py_plugins.front_matter import front_matter_plugin
 from ..layout import BlockKind, Layout
 from ..limits import MAX_NESTING, check_limit
 from .builder import TextBuilder
-from .html import add_fragment, is_navigation
+from .html import add_fragment
 from .signs import ends_sentence
+from .site import is_navigation
 
 _INLINE_MARKUP = re.compile(r"[\\`*\[<&~]|(?<![^\W_])_")
 _TOML_FRONT_MATTER = re.compile(r"\+\+\+\n.*?\n\+\+\+$", re.S | re.M)
@@ -23,6 +23,8 @@ _TOML_FRONT_MATTER = re.compile(r"\+\+\+\n.*?\n\+\+\+$", re.S | re.M)
 _EXTENSIONS = re.compile(r"\[\^[\w-]{1,30}\]:?|^\[![A-Z]{3,9}\]$|^\[[ xX]\] ", re.M)
 _DIRECTIVE = re.compile(r"\$\$|:::|!!! |\{[{%]|import .* from ['\"]|\[\[?_?TOC_?\]\]?$")
 _HEADING_ID = re.compile(r" \{:? ?#[^{}]{1,100}\}$")
+_WRAPPED = frozenset({"inline", "paragraph_open"})
+_INLINE_NESTING = 10  # Brackets cost time in proportion to this.
 
 
 @dataclass
@@ -37,7 +39,9 @@ class Source:
         if not _INLINE_MARKUP.search(markup):
             return markup, 0
         parts, linked, in_link = [], 0, False
-        for token in _parser().parseInline(markup, self.references)[0].children or ():
+        for token in (
+            _parser(_INLINE_NESTING).parseInline(markup, self.references)[0].children or ()
+        ):
             if token.type in ("text", "code_inline"):
                 parts.append(token.content)
                 linked += in_link * len(token.content)
@@ -55,7 +59,7 @@ def parse(text: str) -> Source:
     if front := _TOML_FRONT_MATTER.match(text):
         text = "\n" * front[0].count("\n") + text[front.end() :]
     source = Source([], {})
-    parser = _parser()
+    parser = _parser(MAX_NESTING + 4)
     parser.block.parse(text, parser, source.references, source.tokens)
     depth = max((token.level for token in source.tokens), default=0)
     check_limit(depth, MAX_NESTING, "levels of nesting")
@@ -96,20 +100,18 @@ def _kind(token: Token, opener: Token, content: str, linked: int) -> BlockKind:
 
 def _located(tokens: list[Token]) -> Iterator[tuple[Token, Token, range]]:
     """Each token, with the element that it opens the text of, and its lines counted from 1."""
-    openers = accumulate(tokens, lambda last, t: last if t.type in _WRAPPED else t)
     lines = range(1, 1)
-    for token, opener in zip(tokens, openers):
+    opener = Token("", "", 0)
+    for token in tokens:
+        opener = opener if token.type in _WRAPPED else token
         if token.map:
             lines = range(token.map[0] + 1 + (token.type == "fence"), token.map[1] + 1)
         yield token, opener, lines
 
 
-_WRAPPED = frozenset({"inline", "paragraph_open"})
-
-
 @cache
-def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 4})
+def _parser(nesting: int) -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"maxNesting": nesting})
     # Addresses are never used, so checking and normalising them is wasted time.
     parser.normalizeLink = parser.normalizeLinkText = str  # type: ignore[method-assign, assignment]
     return parser.enable(["table", "strikethrough"]).use(front_matter_plugin)

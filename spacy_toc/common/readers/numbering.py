@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
+from ..layout import Heading
+
 _COUNT = (
     r"\d{1,3}|[IVXLC]{1,7}|[A-Z]|(?i:one|two|three|four|five|six|seven|eight|nine|ten|eleven"
     r"|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen|(?:twen|thir|for|fif)ty(?:-\w+)?)"
@@ -34,7 +36,7 @@ class _Run(NamedTuple):
     """Headings whose numbers follow each other, as a linked list from the last."""
 
     score: float
-    index: int
+    block: int
     before: "_Run | None"
 
 
@@ -62,6 +64,16 @@ def without_number(line: str) -> str:
     """Return "Sheds" for "1.2 Sheds"."""
     match = _DECIMAL.match(line)
     return line[match.end() :] if match else line
+
+
+def without_numbering(headings: list[Heading]) -> list[Heading]:
+    """Drop section numbers, which some formats store and others only show. "7 Tips" stays."""
+    numbers = {
+        2 * i: n for i, heading in enumerate(headings) if (n := _number(heading.title or ""))
+    }
+    if 2 * len(_longest_run(numbers)) <= len(numbers):
+        return headings
+    return [heading._replace(title=without_number(heading.title or "")) for heading in headings]
 
 
 def is_bare_label(line: str) -> bool:
@@ -131,7 +143,7 @@ def _longest_run(numbers: Mapping[int, Number]) -> list[int]:
     best = link = ending_under.get(())
     found = []
     while link:
-        found.append(link.index)
+        found.append(link.block)
         link = link.before
     return found if best and best.score >= max(2, 0.55 * len(found)) else []
 

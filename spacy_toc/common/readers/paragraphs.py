@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from ..layout import Block, BlockKind
 from .furniture import is_contents_entry, running_lines
-from .signs import BULLETS, LIST_MARKER, PAGE_NUMBER, ends_sentence
+from .signs import BULLETS, LIST_MARKER, PAGE_NUMBER, ends_sentence, is_unfinished
 from .speakers import find_turns
 
 RULE = re.compile(r"([-=~*^+#_\"'`.─━═])(?: ?\1){2,}")
@@ -118,6 +118,8 @@ def _continues(lines: Lines, i: int, width: int) -> bool:
         reach = length + max(0, line.find(" "))
         return bool(width) and 0.75 * width <= reach and length <= 2 * width
     if not width or length > 1.5 * width or _NUMBERED.match(line):
+        return False
+    if len(line) + lines.indents[i] < 0.7 * width and is_unfinished(line):
         return False
     if lines.indents[i] > lines.indents[i - 1] and not LIST_MARKER.match(above):
         return line[0].islower()

@@ -4,6 +4,7 @@ from ..layout import PROSE_KINDS, Block, Layout
 from .furniture import set_contents_aside
 from .headings import LONGEST_HEADING, find_headings
 from .paragraphs import HASHES, RULE, Lines, find_blocks, split_lines
+from .signs import ends_sentence
 
 
 def read(text: str) -> tuple[str, Layout]:
@@ -47,16 +48,28 @@ def _marked(text: str, blocks: list[Block]) -> dict[int, float]:
                 )
                 overlined = overlined and i - 3 not in marked
                 marked[i - 1] = -styles.setdefault((text[start], overlined), len(styles) + 1)
-        elif hashes := HASHES.match(text, start, end):
-            alone = not start or (text[start - 1] == "\n" and text[max(0, start - 2)] in "\r\n")
-            commented = any(
-                text[b.start] == "#" for b in blocks[i + 1 : i + 2] if b.start == end + 1
-            )
-            if alone and not commented and end - start <= LONGEST_HEADING and text[end - 1] != ".":
-                marked[i] = -len(hashes[1])
-                blocks[i] = blocks[i]._replace(body=hashes.end())
+        elif (hashes := HASHES.match(text, start, end)) and _is_hash_heading(text, blocks, i):
+            marked[i] = -len(hashes[1])
+            blocks[i] = blocks[i]._replace(body=hashes.end())
     lone_comment = len(marked) == 1 and not styles and 0 not in marked
     return {} if lone_comment else marked
+
+
+def _is_hash_heading(text: str, blocks: list[Block], i: int) -> bool:
+    """A comment in a listing is indented, or follows code, or runs on over several lines."""
+    start, end = blocks[i][:2]
+    if (
+        end - start > LONGEST_HEADING
+        or text[end - 1] == "."
+        or text[start - 1 : start] in (" ", "\t")
+    ):
+        return False
+    if text[end : end + 4].lstrip("\r").startswith("\n# "):
+        return False
+    if not i or text.count("\n", blocks[i - 1].end, start) > 1:
+        return True
+    above = text[blocks[i - 1].start : blocks[i - 1].end]
+    return text.startswith("##", start) if above[0] == "#" else ends_sentence(above)
 
 
 def _is_underlined(text: str, title: Block, rule: Block) -> bool:

@@ -18,6 +18,11 @@ def ends_sentence(text: str) -> bool:
     return text.rstrip(_CLOSERS)[-1:] in SENTENCE_ENDS
 
 
+def is_unfinished(line: str) -> bool:
+    """Whether the line opens as a sentence does but has no mark at its end, like a heading."""
+    return not line[0].islower() and line[-1] not in ":;,-" and not ends_sentence(line)
+
+
 def fold(text: str) -> str:
     """Keep only letters and digits, in lower case, to compare two printings of one title."""
     return "".join(filter(str.isalnum, text.casefold()))

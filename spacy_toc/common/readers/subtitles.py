@@ -51,17 +51,17 @@ def read(source: str) -> tuple[str, Layout]:
 
 def _parse(source: str) -> Iterator[_Cue]:
     timings = list(_TIMING.finditer(source))
-    if not timings and source.strip() and not source.lstrip().startswith("WEBVTT"):
+    is_vtt = source.lstrip().startswith("WEBVTT")
+    if not timings and source.strip() and not is_vtt:
         raise InputError("no subtitles found: no line gives times as 00:00:01,000 --> 00:00:02,000")
     for timing, following in zip(timings, [*timings[1:], None]):
         payload = source[timing.end() : following.start() if following else None]
-        # After the empty line come notes and the next cue's number; SRT may lack that line.
-        said, gap, rest = payload.lstrip("\n").partition("\n\n")
-        if not rest and following and (not gap or payload.startswith("\n\n")):
-            before, _, last = said.rstrip().rpartition("\n")
-            said = before if last.strip().isdigit() or payload.startswith("\n\n") else said
-        elif payload.startswith("\n\n") and said.startswith(("NOTE", "STYLE")):
-            said = ""
+        if is_vtt:  # After an empty line come notes, and the next cue's name.
+            said = payload.partition("\n\n")[0]
+        else:
+            said, _, last = payload.rstrip().rpartition("\n")
+            said = said if following and last.strip().isdigit() else payload
+        said = said.strip()
         voice = _VOICE.search(said)
         lines = [html.unescape(line).strip() for line in _TAG.sub("", said).split("\n")]
         dashes = [_NEW_SPEAKER.match(line) for line in lines]

@@ -9,7 +9,7 @@ from ..builder import TextBuilder
 from ..furniture import is_contents_entry
 from ..headings import LONGEST_HEADING
 from ..paragraphs import RULE
-from ..signs import BULLETS, LIST_MARKER, ends_sentence
+from ..signs import BULLETS, LIST_MARKER, ends_sentence, is_unfinished
 from .extraction import Font, Line
 from .margins import body_font
 
@@ -88,7 +88,7 @@ def _runs(lines: list[Line], full: set[int], body: Font) -> list[Run]:
         if (
             above.page == line.page
             and step > 0
-            and _continues(runs[-1], line, step / leading, id(above) in full)
+            and _continues(runs[-1], line, step / leading, full)
         ):
             runs[-1].append(line)
         else:
@@ -96,8 +96,9 @@ def _runs(lines: list[Line], full: set[int], body: Font) -> list[Run]:
     return runs
 
 
-def _continues(run: Run, line: Line, spacing: float, above_is_full: bool) -> bool:
+def _continues(run: Run, line: Line, spacing: float, full: set[int]) -> bool:
     above = run[-1]
+    above_is_full = id(above) in full
     if line.bookmarks or line.is_heading or above.is_heading:
         return line.is_heading and above.is_heading and not line.bookmarks
     if is_contents_entry(above.text) or RULE.fullmatch(above.text) or RULE.fullmatch(line.text):
@@ -118,6 +119,8 @@ def _continues(run: Run, line: Line, spacing: float, above_is_full: bool) -> boo
         return mid_sentence and above.text[-1] not in ":;" and not LIST_MARKER.match(run[0].text)
     if open_ended:
         return above_is_full or line.text[0].islower() or (line.font.bold and len(run) < 3)
+    if id(line) not in full and is_unfinished(line.text):
+        return False
     indented = line.left - above.left > 0.7 * line.font.size and not LIST_MARKER.match(above.text)
     return (above_is_full and not indented) or line.text[0].islower()
 

@@ -44,14 +44,11 @@ def _printed_title(lines: list[Line], folded: list[str], bookmark: Bookmark) -> 
             title = next((title for title in titles if printed.endswith(title)), None)
             if title is not None:
                 label = len(printed) - len(title)
-                if label < len(folded[first]) and label <= _LONGEST_LABEL:
-                    matches.append((first, last, label))
+                fits = label < len(folded[first]) and label <= _LONGEST_LABEL
+                fits = fits and (not label or _is_labelled(line))
+                if fits and not is_contents_entry(lines[last].text):
+                    matches.append((first, last))
                 break
-    matches = [
-        (first, last)
-        for first, last, label in matches
-        if not is_contents_entry(lines[last].text) and (not label or _is_labelled(lines[first]))
-    ]
     if not matches:
         return None
     if bookmark.y is None:

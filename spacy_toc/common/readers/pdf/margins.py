@@ -55,7 +55,9 @@ def _running(pages: list[list[Line]], upward: int, body: Font) -> set[int]:
             alone = id(row) in apart
             stands_out = any(line.font.size > 1.08 * body.size for line in row)
             if alone:
-                drop = (is_margin and (repeats or not stands_out)) or PAGE_NUMBER.fullmatch(text)
+                drop = (is_margin and (repeats or not stands_out)) or bool(
+                    PAGE_NUMBER.fullmatch(text)
+                )
                 drop = drop or (repeats and sum(running) > 2 and text.isupper() and not stands_out)
             else:
                 drop = is_margin and repeats and (len(text) < _SHORT or row[0].font != body)

@@ -1,0 +1,32 @@
+"""`spacy-qsum ray`."""
+
+from functools import partial
+
+from spacy_toc.common import ray_command
+
+from .commands import Lang, Model
+
+_SENTENCE = {"text": "", "source": 0, "start": 0, "end": 0, "score": 0.0, "speaker": ""}
+_PARQUET_ROW = {"id": "", "query": "", "matched": True, "summary": "", "sentences": [_SENTENCE]}
+
+
+def ray(
+    inputs: ray_command.Inputs,
+    output: ray_command.Output,
+    parquet: ray_command.Parquet = False,
+    address: ray_command.Address = None,
+    workers: ray_command.Workers = None,
+    model: Model = None,
+    lang: Lang = None,
+) -> None:
+    """Run `batch` over JSON Lines or Parquet on Ray Data, on this machine or a cluster."""
+    from ..batch import make_job
+
+    ray_command.run_ray_command(
+        partial(make_job, model, lang),
+        inputs,
+        output,
+        parquet_row=_PARQUET_ROW if parquet else None,
+        address=address,
+        workers=workers,
+    )
