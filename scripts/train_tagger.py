@@ -14,14 +14,15 @@ import srsly
 from spacy.tokens import Doc
 from thinc.api import Adam, fix_random_seed
 
-from spacy_toc.algorithms.tagger import SHAPES, SUFFIX, Tag, Tagger
+from spacy_toc.algorithms.tagger import SUFFIX, UNKNOWN_WORD, Tag, Tagger, windows
 from spacy_toc.common.prose import Prose, analyse
 from spacy_toc.common.readers.plain import plain_layout
 from spacy_toc.training.corpus import read_trees
 
 CHARACTERS_PER_SOURCE = 250_000
 WORDS, SUFFIXES = 20_000, 2_000
-EPOCHS, BATCH, LEARN_RATE = 4, 256, 0.004
+EPOCHS, BATCH, LEARN_RATE = 4, 1024, 0.004
+SURE_USES, SURE_SHARE, RARE_USES = 30, 0.98, 100
 FORGET_WORD = 0.06  # So that endings and shapes learn to stand in for unknown words.
 PENN_TAGS = {
     "NN": Tag.NOUN, "NNS": Tag.PLURAL, "NNP NNPS": Tag.NAME, "JJ JJR JJS AFX": Tag.ADJ,
@@ -70,21 +71,33 @@ def teacher_tags(paragraphs: list[str], prose: Prose) -> np.ndarray:
     return gold
 
 
+def sole_tags(word_ids: np.ndarray, gold: np.ndarray, size: int) -> np.ndarray:
+    counts = np.zeros((size, len(Tag)))
+    np.add.at(counts, (word_ids, gold), 1)
+    totals = counts.sum(axis=1)
+    sure = (totals >= SURE_USES) & (counts.max(axis=1) >= SURE_SHARE * totals)
+    return np.where(sure, counts.argmax(axis=1), -1).astype(np.int8)
+
+
 def fit(tagger: Tagger, ids: np.ndarray, gold: np.ndarray) -> None:
+    tagger.sole_tags = sole_tags(ids[0], gold, len(tagger.sole_tags))
     optimizer = Adam(LEARN_RATE)
     random_numbers = np.random.default_rng(0)
-    runs = np.arange(0, len(gold) - BATCH, BATCH)
-    steps = np.concatenate([random_numbers.permutation(runs) for _ in range(EPOCHS)])
-    for done, starts in enumerate(batches := np.array_split(steps, len(steps) // 8)):
+    # Rare words with one tag stay in, as examples of the unknown ones.
+    rare = np.bincount(ids[0])[ids[0]] < RARE_USES
+    lessons = np.flatnonzero((tagger.sole_tags[ids[0]] < 0) | rare)
+    order = np.concatenate([random_numbers.permutation(lessons) for _ in range(EPOCHS)])
+    for done, tokens in enumerate(batches := np.array_split(order, len(order) // BATCH)):
         optimizer.learn_rate = LEARN_RATE * (1 - done / len(batches))
-        tokens = (starts[:, None] + np.arange(BATCH)).ravel()
-        batch = ids[:, tokens]
-        batch[0, random_numbers.random(len(tokens)) < FORGET_WORD] = SHAPES
+        batch = ids[:, windows(tokens, len(gold)).ravel()]
+        batch[0, random_numbers.random(batch.shape[1]) < FORGET_WORD] = UNKNOWN_WORD
         vectors, backprop_embed = tagger.embed.begin_update(batch.ravel())
         logits, backprop = tagger.classify.begin_update(vectors.reshape(3, len(tokens), -1).sum(0))
         gradient = tagger.classify.ops.softmax(logits)
         gradient[np.arange(len(tokens)), gold[tokens]] -= 1
-        backprop_embed(np.tile(backprop(gradient / len(tokens)), (3, 1)))
+        backprop_embed(
+            np.tile(backprop(gradient / len(tokens)).reshape(batch.shape[1], -1), (3, 1))
+        )
         tagger.embed.finish_update(optimizer)
         tagger.classify.finish_update(optimizer)
 

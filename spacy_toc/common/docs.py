@@ -27,8 +27,8 @@ class FastTokenizer(DummyTokenizer):
 
     def __call__(self, text: str) -> Doc:
         tokens = scan(text)
-        words = np.array(tokens.words, object)[tokens.types].tolist()
-        doc = Doc(self.vocab, words=words, spaces=tokens.spaces.tolist())
+        keys = np.fromiter(map(self.vocab.strings.add, tokens.words), object, len(tokens.words))
+        doc = Doc(self.vocab, words=keys[tokens.types].tolist(), spaces=tokens.spaces.tolist())
         _scans[doc] = tokens
         return doc
 

@@ -5,7 +5,8 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable
 from functools import cached_property
-from itertools import count
+from itertools import count, repeat
+from operator import itemgetter
 
 import numpy as np
 
@@ -29,33 +30,65 @@ class Lexicon:
         for i in broken:
             plain[i] = _normalise(self._mend(words[i], known))
         self.forms = plain  # As a title would print them.
-        self.lowers = [form.lower() for form in plain]
+        self.lowers = list(map(str.lower, plain))
         stem_ids: dict[str, int] = defaultdict(count().__next__)
-        self.stem_ids = np.array([stem_ids[s] for s in language.stem(self.lowers)], np.int32)
+        self.stem_ids = np.fromiter(map(stem_ids.__getitem__, language.stem(self.lowers)), np.int32)
         self.stems = list(stem_ids)  # Distinct; indexed by `stem_ids`.
 
     def flags(self, test: Callable[[str], object], strings: Iterable[str]) -> np.ndarray:
         """Apply `test` to one of the lists, giving a mask over the types."""
-        return np.fromiter(map(bool, map(test, strings)), bool, len(self.words))
+        return np.fromiter(map(test, strings), bool, len(self.words))
+
+    def among(self, words: Container[str]) -> np.ndarray:
+        """Mark the types whose lower case is one of `words`."""
+        return self.flags(words.__contains__, self.lowers)
+
+    def _refine(
+        self, known: np.ndarray, test: Callable[[str], object], strings: list[str]
+    ) -> np.ndarray:
+        """Add to `known` the types that pass a slow test, which no alphabetic one needs."""
+        others = np.flatnonzero(~self.is_alphabetic)
+        refined = known.copy()
+        refined[others] = [bool(test(strings[other])) for other in others.tolist()]
+        return refined
 
     @cached_property
     def is_word(self) -> np.ndarray:
         """Whether the token has a letter."""
-        return self.flags(_HAS_LETTER.search, self.forms)
+        return self._refine(self.is_alphabetic, _HAS_LETTER.search, self.forms)
+
+    @cached_property
+    def is_alphabetic(self) -> np.ndarray:
+        """Whether the token has only letters."""
+        return self.flags(str.isalpha, self.forms)
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        """The number of characters in each of `forms`."""
+        return np.fromiter(map(len, self.forms), int, len(self.forms))
+
+    @cached_property
+    def hyphens(self) -> np.ndarray:
+        """The number of hyphens in each of `forms`."""
+        return np.fromiter(map(str.count, self.forms, repeat("-")), int, len(self.forms))
+
+    @cached_property
+    def initials(self) -> str:
+        """The first character of each token."""
+        return "".join(map(itemgetter(0), self.words))
 
     @cached_property
     def is_stop(self) -> np.ndarray:
         """Whether the token is a stop word or a contraction of one."""
         stops = self.language.stop_words
-        return self.flags(
-            lambda w: w in stops or ("'" in w and (w.split("'")[0] in stops or w.endswith("n't"))),
-            self.lowers,
+        return self._refine(
+            self.among(stops), lambda w: w.split("'")[0] in stops or w.endswith("n't"), self.lowers
         )
 
     @cached_property
     def is_capitalised(self) -> np.ndarray:
         """Whether the token starts with a capital."""
-        return self.flags(str.isupper, (form[:1] for form in self.forms))
+        return self.flags(str.isupper, self.initials)
 
     @cached_property
     def is_shouted(self) -> bool:

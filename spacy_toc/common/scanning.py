@@ -19,9 +19,10 @@ _LETTER = (
     f"\u20a0-\u2bff\u2e00-\u33ff\ufe00-\ufe6f\ufeff-\uff0f\uff1a-\uff20\uff5b-\uff65\ufffc\ufffd"
     f"\U0001f000-\U0001faff{UNSPACED_SCRIPTS}]"
 )
-_JOINT = r"(?:['’]|[-\u2010\u2011](?:\r?\n[ \t]*)?|(?<=\xad)\r?\n|\.(?=[a-z0-9])|(?<=\d)[,:](?=\d)|::)"
+_JOINT = r"(?:['’]|(?<=[A-Z])[/&](?=[A-Z]+\b)|[-\u2010\u2011](?:\r?\n[ \t]*)?|(?<=\xad)\r?\n|\.(?=[a-z0-9])|(?<=\d)[,:](?=\d)|::)"
 # A piece is a token with the space that follows it, or other white space: spaCy's convention.
 _PIECE = re.compile(
+    r"[A-Za-z]+ |[,.] |"  # Only a short cut, which halves the time.
     rf"(?:(?:[A-Za-z]\.){{2,}}(?![a-z])|{_LETTER}+(?:{_JOINT}{_LETTER}+)*(?:\+\+|(?<=\b[CF])#)?"
     rf"|\.\.+|--+|[{_KANA[0]}]+|[{_KANA[1]}]+|\S) ?|\s+"
 )

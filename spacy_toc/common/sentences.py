@@ -1,5 +1,7 @@
 """Find sentence starts in arrays of tokens."""
 
+from operator import methodcaller
+
 import numpy as np
 
 from .languages import BEFORE_NUMBERS
@@ -18,8 +20,8 @@ def sentence_starts(
     size = len(types)
     opens = np.zeros(size + 1, bool)
     opens[block_starts] = opens[size] = True
-    is_end = lexicon.flags(lambda word: word in _ENDS or word[-1] == ".", lexicon.words)
-    is_closer = lexicon.flags(_CLOSERS.__contains__, lexicon.words)
+    is_end = lexicon.among(_ENDS) | lexicon.flags(methodcaller("endswith", "."), lexicon.words)
+    is_closer = lexicon.flags(_CLOSERS.__contains__, lexicon.initials)
 
     marks = np.flatnonzero(is_end[types])
     nexts = marks + 1
@@ -29,24 +31,24 @@ def sentence_starts(
     marks, nexts = marks[inside], nexts[inside]
     mark, before, after = types[marks], types[marks - 1], types[nexts]
 
-    lower = lexicon.flags(str.islower, (word[0] for word in lexicon.words))
+    lower = lexicon.flags(str.islower, lexicon.initials)
     capital = lexicon.is_capitalised
-    long = lexicon.flags(lambda word: len(word) > 1, lexicon.words)
-    full_stop = lexicon.flags(".".__eq__, lexicon.words)[mark]
-    short_form = lexicon.flags(lexicon.language.abbreviations.__contains__, lexicon.lowers)
-    numbered = lexicon.flags(BEFORE_NUMBERS.__contains__, lexicon.lowers)[before]
+    long = lexicon.lengths > 1
+    full_stop = lexicon.among({"."})[mark]
+    short_form = lexicon.among(lexicon.language.abbreviations)
+    numbered = lexicon.among(BEFORE_NUMBERS)[before]
     numbered &= ~lexicon.is_word[after]
     abbreviated = (short_form | (capital & ~long))[before] | numbered
     abbreviated = (abbreviated & full_stop & ~spaced[marks - 1]) | lexicon.is_word[mark]
     # "… in the U.S. The next year …": a capitalised stop word cannot be part of a name.
     ends = ~abbreviated | (capital & long & lexicon.is_stop)[after]
 
-    goes_on = lexicon.flags(frozenset(",;:").__contains__, lexicon.words)
+    goes_on = lexicon.among(frozenset(",;:"))
     ends &= ~(goes_on | (is_end & ~lexicon.is_word))[after]
     ends &= ~lower[after] | _is_uncased(lower[types[block_starts]], lower[after[ends]])
     lost_space = (lower & long)[before] & capital[after] & spaced[nexts] & (nexts == marks + 1)
     lost_space &= lexicon.is_stop[after] | lexicon.flags(str.istitle, lexicon.words)[after]
-    unspaced = lexicon.flags(_UNSPACED_ENDS.__contains__, lexicon.words)[mark]
+    unspaced = lexicon.among(_UNSPACED_ENDS)[mark]
     opens[nexts[ends & (spaced[nexts - 1] | lost_space | unspaced)]] = True
     return np.flatnonzero(opens[:size])
 

@@ -90,7 +90,7 @@ class TitleGenerator(WeightedPipe):
                 ClusterPrefixes(read_paths(Path(clusters))) if clusters else self.titler.clusters,
             )
         self.has_weights = True
-        self._trainer = self._new_trainer(stage)
+        self._trainer = self.new_trainer(stage)
         self._trainer.start(get_examples(), network_epochs)
 
     def update(
@@ -104,12 +104,13 @@ class TitleGenerator(WeightedPipe):
         """Take one perceptron step a tree. The loss is the number of search errors."""
         losses = {} if losses is None else losses
         self.require_weights()
-        self._trainer = self._trainer or self._new_trainer("local")
+        self._trainer = self._trainer or self.new_trainer("local")
         errors = sum(map(self._trainer.update, examples))
         losses[self.name] = losses.get(self.name, 0.0) + errors
         return losses
 
-    def _new_trainer(self, stage: str) -> "TitleTrainer":
+    def new_trainer(self, stage: str) -> "TitleTrainer":
+        """Return what trains the "local" or the "global" perceptron of this component."""
         from ..training.title_trainer import TitleTrainer
 
         return TitleTrainer(self.titler, self.settings, stage)

@@ -8,7 +8,7 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.training import Example
 
-from ..common.docs import make_doc
+from ..common.docs import set_layout
 from ..common.errors import InputError
 from ..common.layout import Document
 from ..common.readers.records import read_records
@@ -21,7 +21,9 @@ Paths = str | Path | Sequence[str | Path]
 def read_trees(paths: Paths) -> Iterator[tuple[str, Document]]:
     """Yield each tree of the JSON Lines files and folders, after the name of its source."""
     for path in map(Path, [paths] if isinstance(paths, str | Path) else paths):
-        for file in sorted(path.glob("*.jsonl*")) if path.is_dir() else [path]:
+        for file in (
+            sorted([*path.glob("*.jsonl"), *path.glob("*.jsonl.gz")]) if path.is_dir() else [path]
+        ):
             for where, tree in read_records(file):
                 yield str(tree.get("source", file.name)), record_document(tree, where)
 
@@ -31,8 +33,9 @@ def make_example(nlp: Language, source: str, document: Document, *, give_tree: b
     gold = document.layout.headings
     untitled = [heading._replace(title=None) for heading in gold] if give_tree else []
     layout = replace(document.layout, headings=untitled, whole_tree=give_tree)
-    predicted = make_doc(replace(document, layout=layout), nlp)
+    predicted = nlp.tokenizer(document.text)
     reference = predicted.copy()
+    set_layout(predicted, layout)
     set_sections(reference, nest(gold, len(document.text)))
     reference.user_data["source"] = source
     return Example(predicted, reference)

@@ -1,22 +1,21 @@
 """Fit the proposer: its tables, then the word and stock networks, then the title network."""
 
-import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from thinc.api import Adam, Model
 
-from ..algorithms.tagger import Tag
 from ..algorithms.titles.arrays import expand
-from ..algorithms.titles.proposals import PROPOSAL_IDS
+from ..algorithms.titles.proposal_features import PROPOSAL_IDS, ProposalFacts
 from ..algorithms.titles.proposer import Proposer, section_rows, word_rows
 from ..common.background import get_background
 from ..common.networks import Rows, sigmoid
 from .title_gold import GoldTree
+from .title_phrasebook import learn_phrasebook
 
-_HIDDEN = {"word": [96, 48], "stock": [96], "title": [96, 48]}
+_HIDDEN = {"word": [64, 32], "stock": [96], "title": [64, 32]}
 _ID_WIDTH = 8
 _BATCH_SECTIONS = 24
 _FEWEST_STEPS = 300
@@ -24,8 +23,6 @@ _LEARN_RATE, _FINE_TUNING_RATE = 0.002, 0.0005
 _WEIGHT_DECAY, _ID_DROPOUT = 0.15, 0.15
 _FOLDS = 5
 _RECORD_SECTIONS = 600  # No source counts for more sections than this in a word's record.
-_STOCK_USES = 4
-_STOCK_TITLE = re.compile(r"[^\W\d_]+(?: [^\W\d_]+){0,2}")
 
 
 class _Lessons(NamedTuple):
@@ -45,8 +42,7 @@ def fit_proposer(trees: Sequence[GoldTree], epochs: int, earlier: Proposer | Non
     proposer.record = proposer.record + sum(records.values())
     # What a network learns of a word's record must hold for texts that did not write it.
     others = {group: np.maximum(proposer.record - own, 0) for group, own in records.items()}
-    proposer.gerunds = _gerunds(trees) | proposer.gerunds
-    proposer.stock_titles = _stock_titles(trees, groups)
+    proposer.phrasebook = learn_phrasebook(trees, groups, proposer.phrasebook)
     proposer.drop_network("stock")
 
     def fit(name: str, teach: Callable[[int], _Lessons]) -> None:
@@ -60,7 +56,7 @@ def fit_proposer(trees: Sequence[GoldTree], epochs: int, earlier: Proposer | Non
 
     def teach_stock(index: int) -> _Lessons:
         tree = trees[index]
-        stock = [set(tree.stems(title)) for title in proposer.stock_titles]
+        stock = [set(tree.stems(title)) for title in proposer.phrasebook.stock_titles]
         gold = [set(tree.stems(title)) for title in tree.titles]
         rouge = [[2 * len(a & b) / max(len(a) + len(b), 1) for a in stock] for b in gold]
         return _Lessons(section_rows(tree.words), np.arange(len(gold)), np.array(rouge))
@@ -68,10 +64,10 @@ def fit_proposer(trees: Sequence[GoldTree], epochs: int, earlier: Proposer | Non
     def teach_titles(index: int) -> _Lessons:
         proposals = proposer.propose(trees[index].words, others[groups[index]])
         targets = np.column_stack(trees[index].judge(proposals.sections, proposals.tokens))
-        return _Lessons(proposals.describe(), proposals.sections, targets)
+        return _Lessons(ProposalFacts(proposals).describe(), proposals.sections, targets)
 
     fit("word", teach_words)
-    if proposer.stock_titles:
+    if proposer.phrasebook.stock_titles:
         fit("stock", teach_stock)
     fit("title", teach_titles)
     return proposer
@@ -111,44 +107,6 @@ def _records(
         record[0] = 0
         record *= min(1, _RECORD_SECTIONS / sizes[group])
     return records
-
-
-def _gerunds(trees: Sequence[GoldTree]) -> dict[str, str]:
-    uses: Counter[tuple[str, str]] = Counter()
-    for text in (tree.words.text for tree in trees):
-        tokens = np.flatnonzero(text.tags[: text.size] == Tag.GERUND)
-        stems = (text.prose.lexicon.stems[stem] for stem in text.stems[tokens].tolist())
-        uses.update(zip(stems, (text.lowers[word] for word in text.words[tokens].tolist())))
-    rising = reversed(uses.most_common())
-    return {stem: word for (stem, word), count in rising if count >= 3 and word.endswith("ing")}
-
-
-def _stock_titles(trees: Sequence[GoldTree], groups: Sequence[str]) -> list[str]:
-    """Return the short titles that several sources use, often over text that lacks their words."""
-    uses: Counter[str] = Counter()
-    absences: Counter[str] = Counter()
-    users = defaultdict(set)
-    capitals: Counter[str] = Counter()  # Positive for a name, which is no stock title.
-    for (_, words, titles), group in zip(trees, groups):
-        text = words.text
-        balance = np.bincount(text.words[: text.size], 2 * text.is_capitalised - (text.places > 0))
-        capitals.update(dict(zip(text.lowers, balance.tolist())))
-        for section, title in enumerate(map(str.lower, titles)):
-            if _STOCK_TITLE.fullmatch(title):
-                present = text.words[words.tree.starts[section] : words.tree.ends[section]]
-                uses[title] += 1
-                absences[title] += not {text.lowers[w] for w in present.tolist()} >= set(
-                    title.split()
-                )
-                users[title].add(group)
-    return [
-        title
-        for title, count in uses.most_common()
-        if count >= _STOCK_USES
-        and len(users[title]) > 1
-        and absences[title] >= count / 3
-        and all(capitals[word] <= 0 for word in title.split())
-    ]
 
 
 def _fit(

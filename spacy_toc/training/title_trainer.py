@@ -37,7 +37,11 @@ class TitleTrainer:
     def start(self, examples: Iterable[Example], network_epochs: int) -> None:
         """Reset the stage's perceptron. The local stage first fits all that its features need."""
         titler = self.titler
-        titler.global_ = Perceptron(initial_global_weights())
+        proposes = "proposals" in self.settings.features
+        # The paper's global model starts from nothing, ours from the order of the proposals.
+        titler.global_ = Perceptron(
+            initial_global_weights() if proposes else initial_global_weights(0)
+        )
         if self.stage == "global":
             return
         trees = [tree for tree in map(self._tree, examples) if tree and tree.words.size]
@@ -47,7 +51,7 @@ class TitleTrainer:
         titler.local = Perceptron(initial_local_weights(titler.clusters))
         tags = [tree.words.text.tags[tree.reachable_titles()] for tree in trees]
         titler.tag_model = fit_tag_model(np.concatenate(tags))
-        if "proposals" in self.settings.features:
+        if proposes:
             titler.proposer = fit_proposer(trees, network_epochs, titler.proposer)
 
     def update(self, example: Example) -> int:

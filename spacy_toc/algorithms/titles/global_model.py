@@ -1,7 +1,6 @@
 """The global model: choose one candidate for each section, by beam search in pre-order."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 import numpy as np
 
@@ -13,19 +12,21 @@ from .tree import Tree
 
 CANDIDATES = 8
 LOCAL_WEIGHT = 3_000.0  # At the start of training, which corrects the local model's order.
-_RELATIONS = ("parent", "sibling", "nearby")
-_SIBLINGS, _NEARBY = 4, 2
+# Before training: the cost of a duplicate, and of similarity, for each relation between sections.
+_REPETITION_COSTS = {"parent": (1, 0.05), "sibling": (1, 0.05), "nearby": (0.2, 0.03)}
+_RELATIONS = tuple(_REPETITION_COSTS)
+_SIBLINGS = 4
 _PAIR_FEATURES = 9
 _LINKS_AT_ONCE = 1024
 _HASH_STEP = np.uint64(0x9E3779B97F4A7C15)
 
 
-def initial_global_weights() -> Weights:
-    """Return weights that keep the local order but for duplicates."""
+def initial_global_weights(trust: float = LOCAL_WEIGHT) -> Weights:
+    """Return weights that keep the local order but for repetition, as firmly as `trust` says."""
     weights = {relation: np.zeros(_PAIR_FEATURES) for relation in _RELATIONS}
     for relation in _RELATIONS:
-        weights[relation][0] = -LOCAL_WEIGHT * (0.1 if relation == "nearby" else 1)
-    return {**weights, "rank": np.zeros(CANDIDATES), "local": np.array([LOCAL_WEIGHT])}
+        weights[relation][:2] = -trust * np.array(_REPETITION_COSTS[relation])
+    return {**weights, "rank": np.zeros(CANDIDATES), "local": np.array([trust])}
 
 
 class Lattice:
@@ -42,12 +43,12 @@ class Lattice:
         self.scores[cells] = beam.scores[kept]
         self.is_real = self.titles[:, :, 0] != text.end
 
-        links = np.array(list(_links(tree)), int).reshape(-1, 3)
+        self._traits = _traits(text, self.titles)
+        links = np.array(list(_links(tree, self._traits[0, :, 0].tolist())), int).reshape(-1, 3)
         self._nodes, self._others, self._relations = links.T
         self._link_bounds = bounds(self._nodes, tree.size)
         kinds = self._nodes * len(_RELATIONS) + self._relations
         self._link_shares = 1 / np.bincount(kinds)[kinds]
-        self._traits = _traits(text, self.titles)
 
     def own_features(self, nodes: np.ndarray, choices: np.ndarray) -> Features:
         """Describe candidates by the local model's opinion."""
@@ -157,17 +158,22 @@ class _Walk:
         self.scores = np.zeros(1)
 
 
-def _links(tree: Tree) -> Iterator[tuple[int, int, int]]:
-    """Yield (section, earlier section, index of their relation)."""
-    for node, (parent, place) in enumerate(zip(tree.parents[:-1].tolist(), tree.places.tolist())):
+def _links(tree: Tree, favourites: list[int]) -> Iterator[tuple[int, int, int]]:
+    """Yield (section, earlier section, index of their relation).
+
+    Nearby are the section before, the grandparent, and the last with the same favourite title.
+    """
+    parents, last_wanting = tree.parents.tolist(), dict[int, int]()
+    for node, (parent, place) in enumerate(zip(parents[:-1], tree.places.tolist())):
         siblings = tree.children[parent][max(0, place - _SIBLINGS) : place]
-        before = (
-            other for other in range(node - 1, -1, -1) if other != parent and other not in siblings
-        )
+        nearby = {node - 1, parents[parent], last_wanting.get(favourites[node], -1)}
+        last_wanting[favourites[node]] = node
         if parent != tree.size:
             yield node, parent, 0
         yield from ((node, other, 1) for other in siblings)
-        yield from ((node, other, 2) for other in islice(before, _NEARBY))
+        yield from (
+            (node, other, 2) for other in sorted(nearby - {-1, tree.size, parent, *siblings})
+        )
 
 
 def _traits(text: TitleText, titles: np.ndarray) -> np.ndarray:

@@ -7,17 +7,18 @@ import numpy as np
 from .text import LONGEST_TITLE, Role, TitleText
 
 _NOUN, _MODIFIER, _GERUND = (Role.NOUN,), (Role.MODIFIER,), (Role.GERUND,)
-_ARTICLE, _LINK = (Role.THE, Role.A), (Role.OF, Role.JOINER, Role.AND)
+_ARTICLE, _PREPOSITION, _AND = (Role.THE, Role.A), (Role.OF, Role.JOINER), (Role.AND,)
 # A noun phrase, perhaps after a verb, perhaps linked to a second one.
 _GRAMMAR: dict[str, dict[tuple[int, ...], str]] = {
     "dead": {},
     "start": {_NOUN: "noun", _MODIFIER: "modifier", _GERUND: "gerund", (Role.VERB,): "verb"},
     "verb": {_NOUN: "noun", _MODIFIER + _ARTICLE: "awaiting"},
-    "gerund": {_NOUN: "noun", _MODIFIER + _ARTICLE: "awaiting", _LINK: "link"},
-    "modifier": {_NOUN: "noun", _MODIFIER + _GERUND: "awaiting", (Role.AND,): "modifier and"},
+    "gerund": {_NOUN: "noun", _MODIFIER + _ARTICLE: "awaiting", _PREPOSITION: "link"},
+    "modifier": {_NOUN: "noun", _MODIFIER + _GERUND: "awaiting", _AND: "modifier and"},
     "modifier and": {_MODIFIER: "awaiting"},
     "awaiting": {_NOUN: "noun", _MODIFIER + _GERUND: "awaiting"},
-    "noun": {_NOUN: "noun", _LINK: "link"},
+    "noun": {_NOUN: "noun", _PREPOSITION: "link", _AND: "and"},
+    "and": {_NOUN: "second noun", _MODIFIER: "awaiting second"},
     "link": {_NOUN: "second noun", _MODIFIER + _GERUND + _ARTICLE: "awaiting second"},
     "awaiting second": {_NOUN: "second noun", _MODIFIER + _GERUND: "awaiting second"},
     "second noun": {_NOUN: "second noun"},

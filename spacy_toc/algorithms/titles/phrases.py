@@ -8,7 +8,7 @@ from .text import LONGEST_TITLE, Role
 from .words import SectionWords
 
 USUAL_TITLE_WORDS = 3.0
-_PHRASES = 36
+_PHRASES = 28
 
 
 class SectionPhrases:
@@ -61,6 +61,9 @@ class SectionPhrases:
         self.left = shares(self._rows, left[rows >= 0], self.size, len(Role))
         self.right = shares(self._rows, right[rows >= 0], self.size, len(Role))
         self.tokens = self._plainest_uses()
+        self.head_rows = words.use_rows[words.use_at(self.sections, self.ends - 1)]
+        mean_starts = np.bincount(self._rows, self._starts, self.size) / self.counts
+        self.centres = (mean_starts - tree.starts[self.sections]) / tree.lengths[self.sections]
 
     def _plainest_uses(self) -> np.ndarray:
         """Spell each phrase as its use with the fewest capitals does, not as a heading would."""

@@ -6,20 +6,26 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...common.networks import Rows
 from ..tagger import Tag
-from .arrays import best_first, bounds, columns, expand, group_max, pick
-from .phrases import USUAL_TITLE_WORDS, SectionPhrases
-from .text import CONTEXT_IDS, LONGEST_TITLE, Role
+from .arrays import best_first, bounds, expand
+from .phrases import SectionPhrases
+from .text import LONGEST_TITLE, Role
 from .words import SectionWords
 
 Kind = IntEnum("Kind", "PHRASE GERUND THE AND OF STOCK", start=0)  # type: ignore[misc]
-PROPOSAL_IDS = CONTEXT_IDS + 3 * len(Tag)
-_JOINED_PHRASES = 6
-_OF_HEADS, _OF_TAILS = 4, 3
+_JOINED_PHRASES = 5
+_OF_HEADS, _OF_TAILS = 2, 3
 _WITH_ARTICLE = 8
-_STOCK_TITLES = 3
+_STOCK_TITLES = 2
 _STEPS = np.arange(LONGEST_TITLE)
+
+
+class Phrasebook(NamedTuple):
+    """Wordings learned from the training trees."""
+
+    gerunds: dict[str, str]  # By stem.
+    aspects: list[str]  # Words that open titles before "of": types, history, effects.
+    stock_titles: list[str]  # Titles that need not occur in the text.
 
 
 class _Batch(NamedTuple):
@@ -38,24 +44,22 @@ class Proposals:
         self,
         words: SectionWords,
         chances: np.ndarray,
-        gerunds: Mapping[str, str],
-        stock_titles: Sequence[str],
+        phrasebook: Phrasebook,
         stock_scores: np.ndarray,
     ) -> None:
         """`stock_scores` has each stock title's expected ROUGE, in a row for each section."""
         self.words, self.text, self.chances = words, words.text, chances
         self.phrases = SectionPhrases(words, chances)
-        batches = list(self._phrases(gerunds))
+        batches = list(self._phrases(phrasebook.gerunds))
         if self.text.is_english:
-            batches += self._joinings()
-        if stock_titles:
-            batches.append(self._stock(stock_titles, stock_scores))
+            batches += self._joinings(phrasebook.aspects)
+        if phrasebook.stock_titles:
+            batches.append(self._stock(phrasebook.stock_titles, stock_scores))
         joined = _Batch(*map(np.concatenate, zip(*batches)))
         sound = np.flatnonzero(self._is_sound(joined.tokens))
         kept = sound[np.argsort(joined.sections[sound], kind="stable")]
-        self._all = _Batch(*(field[kept] for field in joined))
-        self.sections, self.tokens, self.kinds = self._all[:3]
-        self.phrase_rows = self._all.firsts
+        self.sections, self.tokens, self.kinds = (field[kept] for field in joined[:3])
+        self.firsts, self.seconds, self.stock_scores = (field[kept] for field in joined[3:])
 
     def _phrases(self, gerunds: Mapping[str, str]) -> Iterator[_Batch]:
         """Yield the phrases as they stand, but "install the server" as "installing the server"."""
@@ -70,7 +74,7 @@ class Proposals:
         tokens[:, 0] = text.add([form for form in forms if form], Tag.GERUND)
         yield self._batch(Kind.GERUND, rows, tokens)
 
-    def _joinings(self) -> Iterator[_Batch]:
+    def _joinings(self, aspects: Sequence[str]) -> Iterator[_Batch]:
         text, phrases = self.text, self.phrases
         tokens, lengths = phrases.tokens, phrases.ends - phrases.starts
         nominal = text.roles[tokens[:, 0]] != Role.VERB
@@ -87,7 +91,8 @@ class Proposals:
         in_order = phrases.ends[firsts] + 1 < phrases.starts[seconds]
         yield self._join(Kind.AND, firsts[in_order], text.and_, seconds[in_order])
 
-        heads = self._best(plain & (lengths == 1) & (phrases.right[:, Role.OF] > 0), _OF_HEADS)
+        is_aspect = np.isin(text.words[tokens[:, 0]], text.word_ids(aspects)) & (lengths == 1)
+        heads = self._best(is_aspect & (phrases.right[:, Role.OF] > 0), _OF_HEADS)
         firsts, seconds = self._pairs(heads, self._best(plain & bare, _OF_TAILS))
         yield self._join(Kind.OF, firsts, text.of, seconds)
 
@@ -150,72 +155,4 @@ class Proposals:
         content = text.is_content[tokens]
         stems = np.sort(np.where(content, text.stems[tokens], -1 - _STEPS), axis=1)
         repeats = (stems[:, 1:] == stems[:, :-1]).any(axis=1)
-        return ~repeats & (content & ~text.says_little()[text.words[tokens]]).any(axis=1)
-
-    def describe(self) -> Rows:
-        """Return all that the title network is told."""
-        text, words, phrases, tokens = self.text, self.words, self.phrases, self.tokens
-        sections, (*_, firsts, seconds, stock_scores) = self.sections, self._all
-        everyone = np.arange(len(sections))
-        content = text.is_content[tokens]
-        lengths, content_counts = (tokens != text.end).sum(axis=1), content.sum(axis=1)
-        rows = np.full(tokens.shape, -1)
-        rows[content] = words.rows_of(sections[np.nonzero(content)[0]], tokens[content])
-        chances = pick(self.chances, rows)
-        parts = np.array([1 + word.count("-") for word in text.lowers])[text.words[tokens]]
-        hits, spelled_lengths = (
-            (chances * parts).sum(axis=1),
-            parts.sum(axis=1) - LONGEST_TITLE + lengths,
-        )
-        expected = np.bincount(words.sections, self.chances, words.tree.size)[sections]
-        overlap = 2 * hits / (spelled_lengths + USUAL_TITLE_WORDS)
-        best_chance = group_max(words.sections, self.chances, words.tree.size)[sections]
-        lowest = np.where(content, chances, 1).min(axis=1)
-        heads = rows[everyone, lengths - 1]
-        uses = pick(words.counts, rows)
-        phrase_numbers = phrases.describe()
-        head_vectors = pick(words.vectors, heads)
-        first_vectors = pick(
-            words.vectors, rows[everyone, pick(phrases.ends - phrases.starts, firsts) - 1]
-        )
-        numbers = columns(
-            self.kinds[:, None] == np.arange(len(Kind)),
-            lengths[:, None] == np.arange(1, 6),
-            content_counts / 2 - 1,
-            (spelled_lengths - lengths) / 2,
-            4 * overlap,
-            4 * (overlap - group_max(sections, overlap, words.tree.size)[sections]),
-            8 * hits / (spelled_lengths + expected + 1),
-            hits,
-            expected - 1,
-            expected - hits,
-            2 * best_chance,
-            2 * (best_chance - chances.max(axis=1)),
-            2 * lowest,
-            np.log(lowest + 0.005) / 2 + 1,
-            2 * chances[:, 0],
-            2 * chances[everyone, lengths - 1],
-            4 * stock_scores,
-            np.log(stock_scores + 0.005) / 2 + 2,
-            pick(phrases.counts, firsts)
-            / np.maximum(np.where(content, uses, 1 << 30).min(axis=1), 1),
-            pick(phrases.counts, firsts) / np.maximum(uses.max(axis=1), 1),
-            text.is_capitalised.take(tokens, mode="clip").sum(axis=1, where=tokens < text.size)
-            / content_counts,
-            pick(phrase_numbers, firsts),
-            pick(phrase_numbers[:, :12], seconds),
-            words.tree.describe()[sections],
-            np.full(len(sections), text.is_spoken),
-            3 * np.einsum("ij,ij->i", head_vectors, first_vectors) * (seconds >= 0),
-            5 * head_vectors[:, :16],
-        )
-        around = np.stack([pick(phrases.starts, firsts) - 1, pick(phrases.ends, firsts)], axis=1)
-        ends = np.stack([tokens[:, 0], tokens[:, 1], tokens[everyone, lengths - 1]], axis=1)
-        ids = np.concatenate(
-            [
-                text.context_ids(around),
-                CONTEXT_IDS + text.tags[ends].astype(int) + len(Tag) * np.arange(3),
-            ],
-            axis=1,
-        )
-        return Rows(numbers, ids)
+        return ~repeats & (content & ~np.isin(text.words[tokens], text.empty_words())).any(axis=1)

@@ -9,13 +9,14 @@ from thinc.api import Model
 from ...common.networks import Rows, build_network, dump_network, load_network, predict, sigmoid
 from ..tagger import Tag
 from .arrays import columns, expand, shares
-from .proposals import Kind, Proposals
+from .proposals import Phrasebook, Proposals
+from .proposal_features import ProposalFacts
+from .style import style_costs
 from .words import SectionWords
 
 _OPENING_TOKENS = 200
 # Against expected ROUGE-1, which alone would favour strings of likely words over real headings.
 _EXACT_BONUS = 0.8
-_KIND_COSTS = {Kind.AND: 0.02, Kind.OF: 0.02}
 
 
 @dataclass
@@ -23,8 +24,7 @@ class Proposer:
     """Its networks rate words ("word"), stock titles ("stock") and whole proposals ("title")."""
 
     record: np.ndarray  # For each background stem: times shortlisted, then chosen; times in titles.
-    gerunds: dict[str, str] = field(default_factory=dict)  # By stem.
-    stock_titles: list[str] = field(default_factory=list)
+    phrasebook: Phrasebook = field(default_factory=lambda: Phrasebook({}, [], []))
     networks: dict[str, Model] = field(default_factory=dict)
     shapes: dict[str, dict[str, Any]] = field(default_factory=dict)
 
@@ -43,22 +43,21 @@ class Proposer:
         rows = word_rows(words, self.record if record is None else record)
         chances = sigmoid(predict(self.networks["word"], rows)[:, 0])
         stock_scores = np.zeros((words.tree.size, 0))
-        if self.stock_titles:
+        if self.phrasebook.stock_titles:
             stock_scores = sigmoid(predict(self.networks["stock"], section_rows(words)))
-        return Proposals(words, chances, self.gerunds, self.stock_titles, stock_scores)
+        return Proposals(words, chances, self.phrasebook, stock_scores)
 
     def rate(self, proposals: Proposals) -> np.ndarray:
-        """Return each proposal's expected ROUGE-1, plus a bonus for its chance of being exact."""
-        overlap, exact = sigmoid(predict(self.networks["title"], proposals.describe())).T
-        costs = np.array([_KIND_COSTS.get(kind, 0.0) for kind in Kind])
-        return overlap + _EXACT_BONUS * exact - costs[proposals.kinds]
+        """Return each proposal's expected ROUGE-1, with a bonus if likely exact, less costs."""
+        facts = ProposalFacts(proposals)
+        overlap, exact = sigmoid(predict(self.networks["title"], facts.describe())).T
+        return overlap + _EXACT_BONUS * exact - style_costs(facts)
 
     def dump(self) -> dict[str, Any]:
         """Return the proposer as plain values."""
         return {
             "record": self.record.astype(np.float16),
-            "gerunds": self.gerunds,
-            "stock_titles": self.stock_titles,
+            "phrasebook": self.phrasebook._asdict(),
             "shapes": self.shapes,
             "networks": {name: dump_network(network) for name, network in self.networks.items()},
         }
@@ -66,9 +65,7 @@ class Proposer:
     @classmethod
     def load(cls, stored: dict[str, Any]) -> "Proposer":
         """Rebuild what `dump` returned."""
-        proposer = cls(
-            stored["record"].astype(np.float32), stored["gerunds"], stored["stock_titles"]
-        )
+        proposer = cls(stored["record"].astype(np.float32), Phrasebook(**stored["phrasebook"]))
         for name, shape in stored["shapes"].items():
             load_network(proposer.add_network(name, **shape), stored["networks"][name])
         return proposer
@@ -76,8 +73,10 @@ class Proposer:
 
 def propose_by_counts(words: SectionWords) -> tuple[Proposals, np.ndarray]:
     """Without networks for the language, rate recurring phrases of weighty words."""
-    proposals = Proposals(words, words.of_best(words.weights) ** 2 / 2, {}, [], np.zeros(0))
-    return proposals, proposals.phrases.promise[proposals.phrase_rows]
+    proposals = Proposals(
+        words, words.of_best(words.weights) ** 2 / 2, Phrasebook({}, [], []), np.zeros(0)
+    )
+    return proposals, proposals.phrases.promise[proposals.firsts]
 
 
 def word_rows(words: SectionWords, record: np.ndarray) -> Rows:

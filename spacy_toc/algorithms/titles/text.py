@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
-from itertools import count
+from itertools import count, repeat
+from string import ascii_lowercase
 
 import numpy as np
 
@@ -40,7 +41,8 @@ _WORD_ROLES = {
     Role.OTHER: "such many much more most several various same own certain few following above "
     "below whole entire latter former thing things stuff lot lots bit something anything nothing "
     "everything someone anyone everyone somebody anybody everybody others one ones etc e.g. i.e. "
-    "uh um mm hmm mm-hmm uh-huh huh oh ah yeah yep yes okay ok kay gonna wanna sorry thanks",
+    "uh um mm hmm mm-hmm uh-huh huh oh ah yeah yep yes okay ok kay gonna wanna sorry thanks "
+    "kinda sorta guy guys er erm",
 }
 _ROLE_OF_TAG = np.zeros(len(Tag), np.int8)
 for _role, _tags in _TAG_ROLES.items():
@@ -94,12 +96,12 @@ class TitleText:
     def _tag(self, tagger: Tagger) -> tuple[np.ndarray, np.ndarray]:
         """Outside English, any word but a stop word counts as a noun."""
         lexicon, types = self.prose.lexicon, self.prose.types
-        sound = lexicon.is_word & lexicon.flags(lambda w: len(w) <= _LONGEST_WORD, lexicon.forms)
+        sound = lexicon.is_word & (lexicon.lengths <= _LONGEST_WORD)
         if not self.is_english:
             tags = np.where(sound & ~lexicon.is_stop, Tag.NOUN, Tag.OTHER).astype(np.int8)[types]
             return tags, _ROLE_OF_TAG[tags]
         tags = tagger.tag(lexicon, types)
-        fixed = np.array([_ROLE_OF_WORD.get(word, -1) for word in lexicon.lowers], np.int8)
+        fixed = np.fromiter(map(_ROLE_OF_WORD.get, lexicon.lowers, repeat(-1)), np.int8)
         fixed[~sound & (fixed < 0)] = Role.OTHER
         return tags, np.where(fixed[types] < 0, _ROLE_OF_TAG[tags], fixed[types])
 
@@ -153,9 +155,12 @@ class TitleText:
         coarse = COMMON_STEMS + np.where(tags == Tag.PUNCT, len(Tag) + self.roles[tokens], tags)
         return np.where((rows > 0) & (rows < COMMON_STEMS), rows, coarse)
 
-    def says_little(self) -> np.ndarray:
-        """Mark the words that cannot carry a title alone: single letters and speakers' names."""
+    def word_ids(self, words: Iterable[str]) -> list[int]:
+        """Return the ids of those of the lower-case words that the text has."""
+        return [self._word_ids[word] for word in words if word in self._word_ids]
+
+    def empty_words(self) -> list[int]:
+        """Return the words that cannot carry a title alone: single letters and speakers' names."""
         text = self.prose.text
         labels = {text[b.start : b.body] for b in self.prose.blocks if b.kind == "turn"}
-        names = set(self.split_title(" ".join(labels)))
-        return np.array([w in names or (len(w) == 1 and w.isascii()) for w in self.lowers], bool)
+        return self.word_ids([*ascii_lowercase, *self.split_title(" ".join(labels))])

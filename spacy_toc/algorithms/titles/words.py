@@ -11,7 +11,7 @@ from .arrays import best_first, bounds, columns, expand, find, group_max, group_
 from .text import Role, TitleText
 from .tree import Tree
 
-_VECTOR_WIDTH = 64
+_VECTOR_WIDTH = 48
 _OPENING_TOKENS = 40
 _EPSILON = 1e-6
 
@@ -146,6 +146,11 @@ class SectionWords:
         return self._total(self.text.right[self._tokens] == Role.NOUN) / self.counts
 
     @cached_property
+    def hyphens(self) -> np.ndarray:
+        """The number of hyphens in the word."""
+        return self.text.prose.lexicon.hyphens[self.text.prose.types[self.firsts]]
+
+    @cached_property
     def vectors(self) -> np.ndarray:
         """Each row's background vector."""
         return get_background().vectors(self.background_rows, _VECTOR_WIDTH)
@@ -168,7 +173,7 @@ class SectionWords:
         whole = find(self._keys, _key(np.full(self.size, tree.size), self.stems))
         lasts = group_max(rows, offsets, self.size)
         own_counts = self._total(tokens < tree.own_ends[owners])
-        lowers = [text.lowers[word] for word in text.words[self.firsts].tolist()]
+        lexicon, types = text.prose.lexicon, text.prose.types[self.firsts]
         numbers = columns(
             self.position,
             self.tfidf,
@@ -194,8 +199,8 @@ class SectionWords:
             shares(rows, text.left[tokens], self.size, len(Role)),
             shares(rows, text.right[tokens], self.size, len(Role)),
             self._neighbours(),
-            np.log([len(lower) for lower in lowers]) - 2,
-            np.array([not lower.isalpha() for lower in lowers]),
+            np.log(lexicon.lengths[types]) - 2,
+            ~lexicon.is_alphabetic[types],
             self.background_rows == 0,
             *(
                 3 * np.einsum("ij,ij->i", self.vectors, self.centroids[around])

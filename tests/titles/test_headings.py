@@ -1,0 +1,83 @@
+"""What a reader may expect of any title."""
+
+import re
+
+import pytest
+import spacy
+import Stemmer
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from spacy_toc.algorithms.tagger import Tag
+from spacy_toc.common.docs import prose_of
+
+FUNCTION_WORDS = {"a", "an", "the", "of", "and", "in", "for", "to", "with", "on", "from", "by"}
+SOUP = "hash hashing hashes table tables of the and a uses using fast is . , DNA 3 X".split()  # noqa: SIM905
+
+
+def test_titles_name_their_topics(titles_of, gold_tree):
+    leaves = [gold_tree["children"][0], *gold_tree["children"][1]["children"]]
+    assert titles_of([leaf["text"] for leaf in leaves]) == [leaf["title"] for leaf in leaves]
+
+
+@pytest.mark.parametrize("name", ["DNA", "iPhone", "HashMap", "New Zealand", "TCP/IP", "os.path"])
+def test_names_and_acronyms_keep_their_case(titles_of, name):
+    text = f"We now turn to {name}. Many books explain {name} badly, yet {name} is simple."
+    assert name in titles_of([text])[0]
+
+
+def test_capitals_throughout_are_not_kept(titles_of, gold_tree):
+    assert titles_of([gold_tree["children"][0]["text"].upper()]) == ["Tide tables"]
+
+
+def test_equal_sections_get_different_titles(titles_of):
+    titles = titles_of([{"text": "", "children": [{"text": "Pumps."}] * 12}, "", "42"])
+    assert len(titles) == 15 and all(titles)
+    assert len(set(titles[:13])) == 13 and len({titles[0], *titles[13:]}) == 3
+
+
+def test_an_authors_title_is_kept_and_not_repeated(titles_of, gold_tree):
+    text = gold_tree["children"][0]["text"]
+    parent, child = titles_of([{"title": "TIDE TABLE", "text": "", "children": [{"text": text}]}])
+    assert parent == "TIDE TABLE"
+    assert child != "Tide tables"
+
+
+def test_speakers_and_fillers_are_no_titles(titles_of):
+    turns = ["Chair: Um, yeah, okay, Treasurer?", "Treasurer: Uh, yeah, Chair, the roof leaks."]
+    (title,) = titles_of(["\n\n".join(turns * 6)])
+    assert "roof" in title.lower()
+    assert not re.search(r"\b(um|uh|yeah|okay|chair|treasurer)\b", title.lower())
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "title"),
+    [
+        (
+            "de",
+            "Der Deich schützt das Dorf. Im Winter brach der Deich. Der Deich ist alt.",
+            "Deich",
+        ),
+        ("zh", "水库位于山谷。雨季的水库很满。工人每年清理水库，村民依靠水库。", "水库"),
+    ],
+)
+def test_other_languages_get_their_recurring_phrase(titles_of, lang, text, title):
+    assert titles_of([text], spacy.load("spacy_toc", config={"nlp.lang": lang})) == [title]
+
+
+@settings(max_examples=60, deadline=None, derandomize=True)
+@given(st.lists(st.lists(st.sampled_from(SOUP), max_size=25).map(" ".join), min_size=1, max_size=4))
+def test_no_title_repeats_a_stem_or_dangles(titles_of, texts):
+    titles = titles_of(texts)
+    assert len(set(titles)) == len(texts)
+    for title in titles:
+        words = title.lower().split()
+        stems = Stemmer.Stemmer("en").stemWords([w for w in words if w not in FUNCTION_WORDS])
+        assert len(set(stems)) == len(stems)
+        assert words[-1] not in FUNCTION_WORDS
+
+
+def test_the_tagger_uses_context(nlp, titler):
+    prose = prose_of(nlp.make_doc("They will record the old record."))
+    tags = [Tag(tag).name for tag in titler.tagger.tag(prose.lexicon, prose.types)]
+    assert tags == ["PRON", "AUX", "VERB", "DET", "ADJ", "NOUN", "PUNCT"]
