@@ -1,5 +1,6 @@
 """The global model: choose one candidate for each section, by beam search in pre-order."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
@@ -15,7 +16,7 @@ LOCAL_WEIGHT = 3_000.0  # At the start of training, which corrects the local mod
 # Before training: the cost of a duplicate, and of similarity, for each relation between sections.
 _REPETITION_COSTS = {"parent": (1, 0.05), "sibling": (1, 0.05), "nearby": (0.2, 0.03)}
 _RELATIONS = tuple(_REPETITION_COSTS)
-_SIBLINGS = 4
+_SIBLINGS, _FAVOURITES, _RIVALS = 4, 2, 2
 _PAIR_FEATURES = 9
 _LINKS_AT_ONCE = 1024
 _HASH_STEP = np.uint64(0x9E3779B97F4A7C15)
@@ -44,7 +45,9 @@ class Lattice:
         self.is_real = self.titles[:, :, 0] != text.end
 
         self._traits = _traits(text, self.titles)
-        links = np.array(list(_links(tree, self._traits[0, :, 0].tolist())), int).reshape(-1, 3)
+        links = np.array(
+            list(_links(tree, self._traits[0, :, :_FAVOURITES].tolist())), int
+        ).reshape(-1, 3)
         self._nodes, self._others, self._relations = links.T
         self._link_bounds = bounds(self._nodes, tree.size)
         kinds = self._nodes * len(_RELATIONS) + self._relations
@@ -158,16 +161,19 @@ class _Walk:
         self.scores = np.zeros(1)
 
 
-def _links(tree: Tree, favourites: list[int]) -> Iterator[tuple[int, int, int]]:
+def _links(tree: Tree, favourites: list[list[int]]) -> Iterator[tuple[int, int, int]]:
     """Yield (section, earlier section, index of their relation).
 
-    Nearby are the section before, the grandparent, and the last with the same favourite title.
+    Nearby are the section before, the grandparent, and the last few that favour the same titles.
     """
-    parents, last_wanting = tree.parents.tolist(), dict[int, int]()
+    parents = tree.parents.tolist()
+    rivals: defaultdict[int, list[int]] = defaultdict(list)
     for node, (parent, place) in enumerate(zip(parents[:-1], tree.places.tolist())):
         siblings = tree.children[parent][max(0, place - _SIBLINGS) : place]
-        nearby = {node - 1, parents[parent], last_wanting.get(favourites[node], -1)}
-        last_wanting[favourites[node]] = node
+        nearby = {node - 1, parents[parent]}
+        for title in set(favourites[node]):
+            nearby.update(rivals[title][-_RIVALS:])
+            rivals[title].append(node)
         if parent != tree.size:
             yield node, parent, 0
         yield from ((node, other, 1) for other in siblings)

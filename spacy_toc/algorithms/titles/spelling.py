@@ -14,7 +14,7 @@ from .text import Role, TitleText
 from .tree import Tree
 
 _SPACE_IN_UNSPACED = re.compile(f"(?<=[{UNSPACED_SCRIPTS}]) (?=[{UNSPACED_SCRIPTS}])")
-_ORDINARY_WORD = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*")
+_ORDINARY_WORD = re.compile(r"[^\W\d_]{2,}(?:['-][^\W\d_]+)*")
 _WORD = re.compile(r"[^\W_]+")
 _NO_WORDS = "Untitled"
 
