@@ -7,13 +7,16 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 import pytest
-from spacy.cli._util import app, setup_cli
-from typer.testing import CliRunner
 
 ROOT = Path(__file__).parent.parent
-CONFIGS = sorted([*ROOT.glob("configs/*.cfg"), *ROOT.glob("spacy_qsum/*.cfg")])
-# A module imports only from its own layer and those before it.
-LAYERS = ("common", "algorithms", "data", "render", "training", "components", "api", "cli")
+# What each of these folders may not import from. The two packages have the same shape.
+ABOVE = {
+    "common": {"algorithms", "training", "components", "render", "cli", "outline"},
+    "algorithms": {"training", "components", "render", "cli", "outline"},
+    "render": {"training", "components", "cli"},
+    "training": {"render", "cli"},
+    "components": {"render", "cli"},
+}
 HEAVY = {
     "numba",
     "scipy",
@@ -37,6 +40,21 @@ def imported_modules(path):
             base = package[: len(package) - node.level + 1] if node.level else ()
             module = tuple(node.module.split(".")) if node.module else ()
             yield from ((*base, *module, alias.name) for alias in node.names)
+
+
+@pytest.mark.parametrize("package", ["spacy_toc", "spacy_qsum"])
+def test_imports_go_one_way(package):
+    paths = sorted((ROOT / package).rglob("*.py"))
+    assert paths
+    for path in paths:
+        folder = path.relative_to(ROOT).parts[1]
+        for root, *rest in imported_modules(path):
+            if root == package:
+                assert rest[0] not in ABOVE.get(folder, ()), f"{path} imports {rest}"
+            elif root in ("spacy_toc", "spacy_qsum"):
+                assert (root, rest[0]) == ("spacy_toc", "common"), f"{path} imports {root}"
+            elif folder == "algorithms":
+                assert root != "spacy", f"{path} imports spaCy"
 
 
 def test_every_entry_point_resolves():

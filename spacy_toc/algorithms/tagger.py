@@ -9,7 +9,7 @@ import numpy as np
 from thinc.api import Embed, Linear, Model, Relu, chain
 
 from ..common.lexicon import Lexicon
-from ..common.networks import dump_network, load_network
+from ..common.networks import dump_network, load_network, on_one_core
 
 Tag = IntEnum(  # type: ignore[misc]
     "Tag",
@@ -52,6 +52,7 @@ class Tagger:
             Relu(_HIDDEN, _WIDTH * (2 * _REACH + 1)).initialize(),
             Linear(len(Tag), _HIDDEN).initialize(),
         )
+        on_one_core(self.classify)
 
     def ids(self, lexicon: Lexicon) -> np.ndarray:
         """Return three rows of ids, with a column for each type."""

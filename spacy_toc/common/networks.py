@@ -4,9 +4,33 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from thinc.api import Linear, Model, Relu, chain
+from thinc.api import Linear, Model, NumpyOps, Relu, chain
 
 _CHUNK = 2048  # Rows predicted at a time, so that activations stay in the processor's cache.
+_ONE_THREAD = 1 << 18  # OpenBLAS shares out larger products, which costs more than it saves.
+
+
+class _SingleThreadOps(NumpyOps):
+    """Multiplies by NumPy, which is faster than thinc's BLIS, in pieces too small for threads."""
+
+    def gemm(
+        self, x: Any, y: Any, out: Any = None, trans1: bool = False, trans2: bool = False
+    ) -> Any:
+        if trans1:  # A gradient's sum over all rows, which cannot be cut up by rows.
+            return super().gemm(x, y, out=out, trans1=True, trans2=trans2)
+        y = np.ascontiguousarray(y.T if trans2 else y)
+        out = np.empty((len(x), y.shape[1]), np.float32) if out is None else out
+        step = max(8, _ONE_THREAD // max(y.size, 1))
+        for start in range(0, len(x), step):
+            np.matmul(x[start : start + step], y, out=out[start : start + step])
+        return out
+
+
+def on_one_core(network: Model) -> Model:
+    """Run a network on one CPU core, also in a program that gives spaCy a GPU."""
+    for node in network.walk():
+        node.ops = _SingleThreadOps()
+    return network
 
 
 class Rows(NamedTuple):
@@ -27,10 +51,11 @@ def build_network(
     table = np.random.normal(0, 0.05, (id_range, id_width)).astype(np.float32)  # noqa: NPY002
     widths = [numbers + ids * id_width, *hidden]
     layers = [Relu(width, before) for before, width in zip(widths, hidden)]
-    layers_above: Model = chain(*layers, Linear(outputs, widths[-1]))
-    for layer in layers_above.layers:
+    above: Model = chain(*layers, Linear(outputs, widths[-1]))
+    network = on_one_core(chain(Model("embed_rows", _embed_rows, params={"E": table}), above))
+    for layer in above.layers:
         layer.initialize()
-    return chain(Model("embed_rows", _embed_rows, params={"E": table}), layers_above)
+    return network
 
 
 def _embed_rows(model: Model, rows: Rows, is_train: bool) -> tuple[np.ndarray, Callable]:

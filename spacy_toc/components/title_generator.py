@@ -66,7 +66,7 @@ class TitleGenerator(WeightedPipe):
         start_from: str | None = None,
         clusters: str | None = None,
         tagger: str | None = None,
-        network_epochs: int = 4,
+        network_epochs: int = 8,
     ) -> None:
         """Prepare to train one perceptron. A pretrained component stays as it is.
 

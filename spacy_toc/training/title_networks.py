@@ -15,12 +15,12 @@ from ..common.networks import Rows, sigmoid
 from .title_gold import GoldTree
 from .title_phrasebook import learn_phrasebook
 
-_HIDDEN = {"word": [64, 32], "stock": [96], "title": [64, 32]}
+_HIDDEN = {"word": [96, 32], "stock": [96], "title": [80, 32]}
 _ID_WIDTH = 8
 _BATCH_SECTIONS = 24
 _FEWEST_STEPS = 300
 _LEARN_RATE, _FINE_TUNING_RATE = 0.002, 0.0005
-_WEIGHT_DECAY, _ID_DROPOUT = 0.15, 0.15
+_WEIGHT_DECAY, _ID_DROPOUT = 0.4, 0.15
 _FOLDS = 5
 _RECORD_SECTIONS = 600  # No source counts for more sections than this in a word's record.
 
