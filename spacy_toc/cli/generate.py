@@ -49,7 +49,12 @@ def generate(
     several = len(opening) > 1
     make = partial(make_job, settings, output_format, candidates)
     results = ordered_map(make, chain(opening, sources), jobs if several else 1)
-    outputs = skip_errors(progress(results, "Documents") if several else results)
+    outputs = skip_errors(
+        progress(
+            results,
+            "Documents",
+        )
+    )
     if output_format is Format.html:
         from ..render.page import outline_page
 

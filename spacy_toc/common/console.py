@@ -9,11 +9,12 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Literal, TextIO, TypeVar, cast
 
 from .errors import InputError
 
 if TYPE_CHECKING:
+    from rich.progress import Progress
     from typer import Typer
 
 Item = TypeVar("Item")
@@ -22,7 +23,7 @@ Command = TypeVar("Command", bound=Callable[..., None])
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 # Terminal controls, overrides of the writing direction, and halves of surrogate pairs.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_reported: set[str] = set()
+_state: set[Literal["command", "bars", "compiling", "error"]] = set()
 
 
 def harmless(text: str) -> str:
@@ -39,17 +40,17 @@ def json_line(value: Any) -> str:
 def write(text: str) -> None:
     """Print a result, unless it is empty."""
     if text:
-        print(harmless(text.rstrip("\n")), flush=True)
+        _print(text.rstrip("\n"), sys.stdout)
 
 
 def note(message: str) -> None:
     """Print one line on standard error."""
-    print(harmless(" ".join(message.splitlines())), file=sys.stderr, flush=True)
+    _print(" ".join(message.splitlines()), sys.stderr)
 
 
 def report(error: InputError) -> None:
     """Print an error and go on. The command will end with status 2."""
-    _reported.add("error")
+    _state.add("error")
     note(f"error: {error}")
 
 
@@ -63,29 +64,48 @@ def skip_errors(results: Iterable[Item | InputError]) -> Iterator[Item]:
 
 
 def progress(items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:
-    """Yield `items`, under a progress bar if standard error is a terminal."""
-    if not sys.stderr.isatty():
+    """Yield `items`, under a progress bar if this is a command and standard error a terminal."""
+    if "command" not in _state or not sys.stderr.isatty():
         yield from items
         return
+    bars = _bars()
+    task = bars.add_task(description, total=total)
+    bars.start()
+    try:
+        for item in items:
+            yield item
+            bars.advance(task)
+    finally:
+        bars.remove_task(task)
+        if not bars.tasks:
+            bars.stop()
+
+
+@functools.cache
+def _bars() -> Progress:
     from rich import progress as bars
     from rich.console import Console
 
-    columns = bars.TextColumn(description, markup=False), bars.BarColumn()
-    with bars.Progress(
-        *columns,
+    _state.add("bars")
+    return bars.Progress(
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
         bars.MofNCompleteColumn(),
         bars.TimeElapsedColumn(),
         console=Console(stderr=True),
         transient=True,
         redirect_stdout=False,
         redirect_stderr=False,
-    ) as bar:
-        task = bar.add_task(description, total=total)
-        for item in items:
-            bar.stop()  # The caller may print, and its lines must not mix with the bar.
-            yield item
-            bar.advance(task)
-            bar.start()
+    )
+
+
+def _print(line: str, stream: TextIO) -> None:
+    under_bars = "bars" in _state and _bars().live.is_started and stream.isatty()
+    if under_bars:
+        _bars().stop()
+    print(harmless(line), file=stream, flush=True)
+    if under_bars:
+        _bars().start()
 
 
 def announce_compiling() -> None:
@@ -96,8 +116,8 @@ def announce_compiling() -> None:
 
     class Announcer(event.Listener):
         def on_start(self, _: event.Event) -> None:
-            if "compiling" not in _reported:
-                _reported.add("compiling")
+            if "compiling" not in _state:
+                _state.add("compiling")
                 note("Compiling for this machine; later runs start faster.")
 
         def on_end(self, _: event.Event) -> None:
@@ -111,7 +131,8 @@ def command(function: Command) -> Command:
 
     @functools.wraps(function)
     def guarded(*args: Any, **kwargs: Any) -> None:
-        _reported.discard("error")
+        _state.discard("error")
+        _state.add("command")
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="replace")
@@ -123,7 +144,11 @@ def command(function: Command) -> Command:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         except OSError as error:
             report(InputError(f"{error.filename or 'output'}: {error.strerror or error}"))
-        if "error" in _reported:
+        finally:
+            _state.discard("command")
+            if "bars" in _state:
+                _bars().stop()
+        if "error" in _state:
             raise SystemExit(2)
 
     return cast(Command, guarded)

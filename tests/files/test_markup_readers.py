@@ -15,7 +15,8 @@ def test_markdown_loses_its_markup(parse):
     found = parse(
         "Port {#port}\n===\n\n[![build](b.svg)](ci)\n\n"
         "See **the** [map][m] &amp; `tide_table`."
-        "[^1]\nIt is free.\n\n- [x] Bring rope.\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n<h2>Quay</h2>\n\n"
+        "[^1]\nIt is free.\n\n- [x] Bring rope.\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n"
+        "<h2>Quay</h2>\n\n"
         "## Contents\n\n- [Port](#port)\n\n[m]: map.html\n",
         "a.md",
     )

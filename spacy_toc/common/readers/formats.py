@@ -30,7 +30,9 @@ _OPENING_LENGTH = 4096
 
 def suffix_format(path: str | Path) -> str | None:
     """Return the format that a file's name promises."""
-    return SUFFIXES.get(Path(str(path).lower().removesuffix(".gz")).suffix)
+    name = str(path).lower()
+    kind = SUFFIXES.get(Path(name.removesuffix(".gz")).suffix)
+    return None if name.endswith(".gz") and kind != "records" else kind
 
 
 def detect_format(data: bytes, name: str) -> tuple[str, str | bytes]:

@@ -13,12 +13,12 @@ _KINDS: dict[str, BlockKind] = {
     "pre": "code",
     "li": "item",
 }
-_DEEPEST = 2048  # Where libxml2 stops.
+_DEEPEST, _LAST_LINE = 2048, 65535  # Where libxml2 stops descending, and stops counting.
 
 
 def read(source: str) -> tuple[str, Layout]:
     """Return the text and its layout, with line numbers."""
-    builder = TextBuilder("line")
+    builder = TextBuilder("line" if source.count("\n") < _LAST_LINE else None)
     if (root := _parse(source)) is not None:
         _Walker(builder, 0).walk(own_content(root))
     return builder.finish(guess_headings=True)

@@ -27,12 +27,13 @@ _UNSEEN = _names(
 _SITE_ROLES = _names("navigation banner contentinfo complementary search menu dialog doc-toc")
 _SITE_NAME = re.compile(
     r"(?:^|[\s_-])(?:(?:top|sub|main|side|site)?(?:nav(?:bar|igation|box|header|footer)?|menu)"
-    r"|(?:sphinx)?sidebar|footer|breadcrumbs?|toc|toctree|masthead|cookies?|consent|newsletter"
+    r"|(?:sphinx)?sidebar|footer|breadcrumbs?|toc|masthead|cookies?|consent|newsletter"
     r"|share|social|related|comments|advert\w*|ads|promo|skip|noprint|catlinks|pagination"
     r"|sr-only|visually-hidden|screen-reader-text)(?:$|[\s_-])",
     re.I,
 )
 _INLINE_SITE_NAME = re.compile(r"editsection|headerlink|skip|sr-only|visually-hidden|screen-reader")
+_NOTE = re.compile(r"note|topic|admonition|callout|tip|warning|caution")
 _MASTHEAD = re.compile(r"(?:site-|page-)?header|hd")
 _HIDDEN_STYLE = re.compile(r"display: ?none|visibility: ?hidden")
 _PERMALINK_SIGNS = "#¶§🔗\u200b\uf0c1 \n"
@@ -104,7 +105,7 @@ def _looks_like_site(element: Element, content: Element) -> bool:
     if tag == "header" or _MASTHEAD.fullmatch(element.get("id") or element.get("class") or ""):
         return content.tag == "html" and _is_masthead(element)
     if tag in ("footer", "aside", "form"):
-        return "footnote" not in element.get("class", "")
+        return not _NOTE.search(element.get("class", ""))
     if tag == "button":
         return element.getparent().tag not in HEADINGS
     if tag == "sup":  # The mark of a footnote.

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from ..furniture import is_contents_entry
+from ..furniture import is_contents_entry, is_contents_title
 from ..numbering import is_bare_label, without_number
 from ..signs import fold
 from .extraction import Bookmark, Line
@@ -15,7 +15,7 @@ _MOST_LINES = 3
 
 def place_bookmarks(pages: list[list[Line]], bookmarks: list[Bookmark]) -> None:
     """Put the bookmarks on their lines, unless they are only page labels or the file's title."""
-    bookmarks = [bookmark for bookmark in bookmarks if bookmark.title]
+    bookmarks = [b for b in bookmarks if b.title and not _opens_contents_page(pages, b)]
     labels = sum(bool(_PAGE_LABEL.fullmatch(bookmark.title)) for bookmark in bookmarks)
     if 2 * labels > len(bookmarks):
         return
@@ -28,6 +28,11 @@ def place_bookmarks(pages: list[list[Line]], bookmarks: list[Bookmark]) -> None:
             if line := line or _line_at(pages, bookmark.page, bookmark.y):
                 line.bookmarks += waiting
             waiting = []
+
+
+def _opens_contents_page(pages: list[list[Line]], bookmark: Bookmark) -> bool:
+    lines = pages[bookmark.page - 1] if bookmark.page and is_contents_title(bookmark.title) else []
+    return any(is_contents_entry(line.text) for line in lines)
 
 
 def _printed_title(lines: list[Line], folded: list[str], bookmark: Bookmark) -> Line | None:
