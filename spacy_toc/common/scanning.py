@@ -20,9 +20,15 @@ _LETTER = (
     f"\U0001f000-\U0001faff{UNSPACED_SCRIPTS}]"
 )
 _JOINT = r"(?:['’]|(?<=[A-Z])[/&](?=[A-Z]+\b)|[-\u2010\u2011](?:\r?\n[ \t]*)?|(?<=\xad)\r?\n|\.(?=[a-z0-9])|(?<=\d)[,:](?=\d)|::)"
+# "l'eau", "dell'acqua": a word of its own in French, Italian and Catalan, but not in "L'Oréal".
+_ELISION = (
+    r"(?:[cdjlmnst]|(?:jus|lors|puis)?[qQ]u|[uU]n|(?:[aA]|[dD][ae]|[nN]e|[sS]u|[qQ]ue)ll|[qQ]uest"
+    r"|[CDJLMNST](?=.[a-zà-ÿ]))['’](?=(?i:[aeiouyhà-öø-üœ]))"
+)
 # A piece is a token with the space that follows it, or other white space: spaCy's convention.
 _PIECE = re.compile(
     r"[A-Za-z]+ |[,.] |"  # Only a short cut, which halves the time.
+    rf"{_ELISION}|"
     rf"(?:(?:[A-Za-z]\.){{2,}}(?![a-z])|{_LETTER}+(?:{_JOINT}{_LETTER}+)*(?:\+\+|(?<=\b[CF])#)?"
     rf"|\.\.+|--+|[{_KANA[0]}]+|[{_KANA[1]}]+|\S) ?|\s+"
 )

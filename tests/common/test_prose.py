@@ -68,6 +68,11 @@ def test_scanning_in_chunks_changes_nothing(text):
     assert (chunked.words, chunked.types.tolist()) == (whole.words, whole.types.tolist())
 
 
+def test_an_elided_article_is_a_word_of_its_own():
+    words = scanning.scan("L'eau d’été dell'acqua L'Oréal it's O'Brien").words
+    assert words == ["L'", "eau", "d’", "été", "dell'", "acqua", "L'Oréal", "it's", "O'Brien"]
+
+
 def test_prose_is_the_same_after_any_tokenizer():
     nlp, text = spacy.blank("en"), "Don't use the well-known key. It's Amsel's."
     ours, theirs = prose_of(FastTokenizer(nlp.vocab)(text)), prose_of(nlp(text))
