@@ -86,9 +86,16 @@ def test_a_glossary_is_no_transcript():
     assert {block.kind for block in blocks} == {"paragraph"}
 
 
-def test_running_heads_between_form_feeds(parse):
+def test_double_spacing_and_form_feeds_do_not_cut_sentences(parse, paragraphs):
+    lines, whole = textwrap.wrap(paragraphs[0], 50), parse(paragraphs[0], "a.txt").sentences
+    assert parse("\n\n".join(lines), "a.txt").sentences == whole
+    assert parse("\n".join([lines[0], "\f", *lines[1:]]), "a.txt").sentences == whole
+
+
+@pytest.mark.parametrize("page_break", ["\f", "\n"])
+def test_running_heads_and_page_numbers(parse, page_break):
     pages = [f"Harbour guide\n\nBoat {word} is out.\n\n{n}\n" for n, word in enumerate("xyz", 1)]
-    assert parse("\f".join(pages), "a.txt").sentences == [f"Boat {w} is out." for w in "xyz"]
+    assert parse(page_break.join(pages), "a.txt").sentences == [f"Boat {w} is out." for w in "xyz"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])

@@ -1,8 +1,9 @@
 """Cut plain text into blocks, whether its paragraphs are single lines or hard-wrapped."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from ..layout import Block, BlockKind
 from .furniture import is_contents_entry, running_lines
@@ -46,7 +47,7 @@ def split_lines(text: str) -> Lines:
 
 def find_blocks(text: str, lines: Lines) -> list[Block]:
     """Return the paragraphs, list items, turns, code and asides."""
-    attached = [b == a + 1 for a, b in zip([-2, *lines.numbers], lines.numbers)]
+    attached = _attached(text, lines)
     width = _wrap_width(lines, attached)
     turns = find_turns(lines.texts, attached.count(False))
     fixed = _not_prose(text, lines)
@@ -81,6 +82,25 @@ def find_blocks(text: str, lines: Lines) -> list[Block]:
         if _is_code(text[blocks[i].start : blocks[i].end]):
             blocks[i] = blocks[i]._replace(kind="code")
     return blocks
+
+
+def _attached(text: str, lines: Lines) -> list[bool]:
+    """Whether each line follows the one above with no paragraph break."""
+    steps = [b - a for a, b in pairwise([-3, *lines.numbers])]
+    spacing = 2 if 1 not in steps and _is_double_spaced(lines.texts[:500]) else 1
+    attached = [step == spacing for step in steps]
+    if "\f" in text:
+        for i, (above, start) in enumerate(pairwise(lines.starts), 1):
+            attached[i] |= lines.texts[i][0].islower() and "\f" in text[above:start]
+    return attached
+
+
+def _is_double_spaced(texts: list[str]) -> bool:
+    if max(map(len, texts), default=0) > _WIDEST_WRAP or not any(map(ends_sentence, texts)):
+        return False
+    return 2 * sum(b[0].islower() and not ends_sentence(a) for a, b in pairwise(texts)) >= len(
+        texts
+    )
 
 
 def _wrap_width(lines: Lines, attached: list[bool]) -> int:
@@ -136,6 +156,7 @@ def _not_prose(text: str, lines: Lines) -> dict[int, BlockKind]:
     """The lines that are code, rules, tables, front matter or page furniture."""
     kinds: dict[int, BlockKind] = {}
     fence = None
+    page_numbers = []
     for i, line in enumerate(lines.texts):
         if not line[0].isalpha():
             if line.startswith(_FENCES) and (line[0] == "`" or line.strip("~")):
@@ -146,8 +167,11 @@ def _not_prose(text: str, lines: Lines) -> dict[int, BlockKind]:
                 kinds[i] = "code"
             elif RULE.fullmatch(line) or _TABLE_ROW.match(line) or HASHES.match(line):
                 kinds[i] = "aside"
-        if is_contents_entry(line) or (len(line) < 18 and _is_page_number(lines, i)):
+        if is_contents_entry(line):
             kinds[i] = "aside"
+        elif len(line) < 18 and _is_page_number(lines, i):
+            page_numbers.append(i)
+    kinds |= dict.fromkeys([*page_numbers, *_repeated_beside(lines, page_numbers)], "aside")
     if front := _FRONT_MATTER.match(text):
         kinds |= {i: "aside" for i, start in enumerate(lines.starts[:102]) if start < front.end()}
     if "\f" in text:
@@ -158,6 +182,18 @@ def _not_prose(text: str, lines: Lines) -> dict[int, BlockKind]:
 def _is_page_number(lines: Lines, i: int) -> bool:
     alone = i == 0 or lines.numbers[i] > lines.numbers[i - 1] + 1
     return alone and bool(PAGE_NUMBER.fullmatch(lines.texts[i]))
+
+
+def _repeated_beside(lines: Lines, page_numbers: list[int]) -> list[int]:
+    """Running heads in a text that has page numbers but no form feeds."""
+    beside = {
+        i + step for i in page_numbers for step in (-1, 1) if 0 <= i + step < len(lines.texts)
+    }
+    uses = Counter(lines.texts[i] for i in beside)
+    heads = {
+        line for line, n in uses.items() if n > 1 and is_unfinished(line) and line[0].isalpha()
+    }
+    return [i for i, line in enumerate(lines.texts) if line in heads] if heads else []
 
 
 def _running_heads(text: str, lines: Lines) -> list[int]:
