@@ -54,9 +54,10 @@ def renumber(ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def best_within(scores: np.ndarray, costs: np.ndarray, budget: float) -> np.ndarray:
     """Return, in rising order, the best items up to the first that reaches the budget."""
-    # No item costs less than one, which bounds how many need sorting.
-    most = min(len(scores), int(budget) + 1)
+    most = min(len(scores), 16 + int(2 * budget * len(costs) / costs.sum()))
     contenders = (scores >= np.partition(scores, -most)[-most]).nonzero()[0]
+    if costs[contenders].sum() < budget:  # The best are unusually short: sort them all.
+        contenders = np.arange(len(scores))
     order = contenders[(-scores[contenders]).argsort(kind="stable")]
     return np.sort(order[: costs[order].cumsum().searchsorted(budget) + 1])
 

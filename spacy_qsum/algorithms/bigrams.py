@@ -9,8 +9,8 @@ from spacy_toc.common.networks import Rows
 from .arrays import Bags, gather, lengths_of, owners_of, project, renumber, unit_length
 from .inquiry import Inquiry
 
-COMMON_WORDS = 1200  # Only these have weights of their own, alone and in pairs.
-_PAIR_BUCKETS = 4093
+COMMON_WORDS = 4000  # Only these have weights of their own, alone and in pairs.
+_PAIR_BUCKETS = 32749
 ID_RANGE = 2 * COMMON_WORDS + _PAIR_BUCKETS
 
 
@@ -82,8 +82,6 @@ def describe_pairs(
     terms, by_term, by_pair = used[shown], by_term[:, shown], by_pair[:, which]
     vectors = index.term_vectors[terms]
     centre = unit_length(project(index.vectors[focus.sentences].T, value))
-    likeness = np.zeros(len(index.terms.stems), np.float32)
-    likeness[list(question.likeness)] = list(question.likeness.values())
     words = np.array(
         [
             *np.log(by_term / totals + 0.01),
@@ -91,7 +89,7 @@ def describe_pairs(
             index.rarity[terms],
             index.passage_spread[terms] > 0,
             index.term_capitals[terms],
-            likeness[terms],
+            question.likeness[terms],
             project(vectors, question.vector),
             project(vectors, centre),
         ],

@@ -18,10 +18,7 @@ def cut_to_fit(inquiry: Inquiry, pick: Pick) -> Pick:
     closes = np.append(opens[1:], len(types)) - 1
     is_mark = np.array([prose.lexicon.words[token] in CLAUSE_MARKS for token in types])
     parts, bounds = index.terms.expand(types)
-    likeness = [
-        inquiry.question.likeness.get(term, 0) for term in index.terms.of_part[parts].tolist()
-    ]
-    asked = np.append(0, np.cumsum(likeness))[bounds]
+    asked = np.append(0, inquiry.question.likeness[index.terms.of_part[parts]].cumsum())[bounds]
     content = np.append(0, index.terms.is_content[parts].cumsum())[bounds]
     breaks = np.concatenate([[True], is_mark[closes[:-1]], [True]])  # Before each word.
 

@@ -33,7 +33,7 @@ WHOLE_TEXT = _words(
 FRAMING = WHOLE_TEXT | _words(
     "brief briefly conclusion conclusions describe described details discuss discussed discussing "
     "discussion discussions entire explain general happen happened happening happens ideas "
-    "important key main mention mentioned opinion opinions overall plot points relationship role s "
+    "important key main mainly mention mentioned opinion opinions overall plot points relationship role s "
     "said setting settings significance takeaways talked talking tell think thought topic topics "
     "view views"
 )

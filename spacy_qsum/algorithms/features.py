@@ -4,14 +4,15 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+
 from .arrays import Bags, by_highest, gather, lengths_of, owners_of, project, unit_length
 from .index import Index
 from .inquiry import Inquiry
-from .retrieval import WINDOWS
+from .retrieval import EMPHASES, WINDOWS, surrounding_means
 from .topic import FEATURES
 
 Features = dict[str, np.ndarray]
-_SMOOTHED = {name: list(WINDOWS).index(name) for name in ("beside it", "nearby", "in the region")}
+_SMOOTHED = "in the paragraph", "nearby", "in the region"
 
 
 def describe(inquiry: Inquiry, groups: Sequence[str]) -> tuple[list[str], np.ndarray]:
@@ -36,6 +37,8 @@ def _keywords(inquiry: Inquiry) -> Features:
     for name, by_idf, by_rarity in zip(WINDOWS, focus.by_idf, focus.by_rarity):
         features[f"keywords {name}"] = by_idf
         features[f"rare keywords {name}"] = by_rarity
+    for emphasis, scores in zip(EMPHASES, focus.by_emphasis):
+        features |= {f"{emphasis} keywords {name}": row for name, row in zip(WINDOWS, scores)}
     for name, coverage in zip(WINDOWS, focus.coverage[:3]):
         features[f"share of the query {name}"] = coverage
 
@@ -47,7 +50,7 @@ def _keywords(inquiry: Inquiry) -> Features:
     phrases[:-1] *= 0.3 + 0.7 * (content[:-1] & content[1:])
     owners = owners_of(bounds)
     opening = np.arange(len(positions)) - bounds[owners] < 5
-    asked = np.isin(terms, [k.term for k in question.keywords if k.strength == 1], kind="sort")
+    asked = question.likeness[terms] > 0.5
     strong = sum(keyword.strength == 1 for keyword in question.keywords)
     peak = focus.scores.argmax()
     same_source = index.sources[sentences] == index.sources[sentences[peak]]
@@ -81,23 +84,28 @@ def _meaning(inquiry: Inquiry) -> Features:
     trust = focus.scores**4 * np.sqrt(lengths_of(bags.bounds))
     centre = unit_length(project(vectors.T, trust))
     source_vectors = index.source_vectors[sources]
+    passage_vectors = index.passage_vectors[index.passages[sentences]]
     to_query, to_centre = project(vectors, asked), project(vectors, centre)
     features = _with_surroundings(
         inquiry,
         {
             "meaning of the query": to_query,
+            "words like the query's": _related_terms(inquiry),
             "meaning of the topic": to_centre,
             "terms of the topic": _shared_terms(bags, index.rarity[focus.terms], trust),
             "distinctive terms of the topic": _shared_terms(bags, index.idf[focus.terms], trust),
         },
     )
-    for name in list(features):
-        features[f"{name}, against the best"] = features[name] - features[name].max()
+    values = np.array(list(features.values()))
+    names = [f"{name}, against the best" for name in features]
+    features |= zip(names, values - values.max(axis=1, keepdims=True))
     source_to_query, source_to_centre = (
         project(source_vectors, asked),
         project(source_vectors, centre),
     )
     return features | {
+        "passage like the best match's": project(passage_vectors, passage_vectors[focus.scores.argmax()]),
+        "follows on": np.append(0, np.einsum("ij,ij->i", passage_vectors[:-1], vectors[1:])),
         "source near the query": source_to_query - source_to_query.max(),
         "source near the topic": source_to_centre - source_to_centre.max(),
         "typical of its source": np.einsum("ij,ij->i", vectors, source_vectors),
@@ -118,10 +126,22 @@ def _form_table(index: Index) -> tuple[list[str], np.ndarray]:
         "rare words": bags.row_sums(index.rarity[bags.terms]) / (sizes + 1),
         "start of the source": 1 / (1 + index.depths / 25),
         "early in the source": 1 / (1 + index.depths / 250),
+        "place in the source": index.depths / source_words,
         "end of the source": 1 / (1 + below / 100),
         "length of the source": np.log(source_words.clip(20, 3000)),
     }
     return list(features), np.column_stack([f.astype(np.float32) for f in features.values()])
+
+
+def _related_terms(inquiry: Inquiry) -> np.ndarray:
+    """Return how near each sentence's nearest terms come to the keywords, however far that is."""
+    focus, keywords = inquiry.focus, inquiry.question.keywords
+    if not keywords:
+        return np.zeros(len(focus.sentences))
+    meanings = np.array([keyword.strength * keyword.meaning for keyword in keywords], np.float32)
+    cosines = meanings @ inquiry.index.term_vectors[focus.terms].T
+    nearness = np.square((cosines - 0.25).clip(0, 0.4)).sum(axis=0) * inquiry.index.rarity[focus.terms]
+    return by_highest(np.sqrt(focus.bags.row_sums(nearness[focus.bags.terms])))
 
 
 def _shared_terms(bags: Bags, weights: np.ndarray, trust: np.ndarray) -> np.ndarray:
@@ -135,16 +155,9 @@ def _shared_terms(bags: Bags, weights: np.ndarray, trust: np.ndarray) -> np.ndar
 
 def _with_surroundings(inquiry: Inquiry, features: Features) -> Features:
     """Add each feature's mean over the focus's sentences in a few windows."""
-    focus = inquiry.focus
-    weights = np.sqrt(lengths_of(focus.bags.bounds)) + 0.01
-    sums = np.zeros((len(features) + 1, len(weights) + 1))
-    (np.array([*features.values(), weights > 0]) * weights).cumsum(axis=1, out=sums[:, 1:])
-    starts = inquiry.index.bounds[focus.sentences]
-    smoothed = dict(features)
-    for window, row in _SMOOTHED.items():
-        first, last = starts.searchsorted(focus.windows[:, row])
-        totals = sums[:, last] - sums[:, first]
-        means = totals[:-1] / (totals[-1] + 1e-6)
+    values, smoothed = np.array(list(features.values())), dict(features)
+    for window in _SMOOTHED:
+        means = surrounding_means(inquiry.index, inquiry.focus, values, window)
         smoothed |= {f"{name} {window}": mean for name, mean in zip(features, means)}
     return smoothed
 

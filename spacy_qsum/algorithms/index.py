@@ -36,6 +36,7 @@ class Index:
         self.stream = terms.of_part[parts]  # The term at each position.
         self.is_content = terms.is_content[parts]
         self.bounds = token_bounds[sentences.tokens]  # Of the sentences, in positions.
+        self.block_bounds = runs_of(sentences.blocks)  # Among the sentences.
         self.sources = source_starts.searchsorted(sentences.starts, side="right") - 1
         self.source_bounds = self.sources.searchsorted(np.arange(len(source_starts) + 1))
 
@@ -54,7 +55,7 @@ class Index:
         self.passage_spread = self.passage_bags.spread()
         self.idf = np.log((len(self.passage_words) + 1) / (self.passage_spread + 0.5))
 
-        capitals = prose.lexicon.is_capitalised.repeat(lengths_of(terms.bounds))[parts]
+        capitals = terms.is_capitalised[parts]
         uses = np.bincount(self.stream, minlength=len(terms.stems))
         self.term_capitals = np.bincount(self.stream, capitals, len(uses)) / (uses + 1)
         is_word = prose.lexicon.is_word.repeat(lengths_of(terms.bounds))[parts]
@@ -152,7 +153,7 @@ class Index:
         headings = [block for block in self.prose.layout.blocks if block.kind == "heading"]
         terms, bounds = self.find_terms([self.prose.text[h.body : h.end] for h in headings])
         starts = np.array([heading.start for heading in headings], np.int64)
-        openers = runs_of(self.sentences.blocks)[:-1]
+        openers = self.block_bounds[:-1]
         above = starts.searchsorted(self.sentences.starts[openers], side="right") - 1
         sections = runs_of(above)
         near = np.arange(len(above)) - sections[owners_of(sections)] < _HEADED_BLOCKS

@@ -9,7 +9,7 @@ import numpy as np
 from .index import Index
 from .marcu import align
 from .question import Question, read_question
-from .retrieval import Focus, narrow
+from .retrieval import Focus, bears_on, narrow
 from .topic import Clustering, Expansion, expand_collection, expand_focus
 
 
@@ -49,15 +49,14 @@ class Inquiry:
     @cached_property
     def is_matched(self) -> bool:
         """Whether anything in the collection bears on the question."""
-        return len(self.index.stream) > 0 and self.focus.is_matched
+        return len(self.index.stream) > 0 and bears_on(self.index, self.question, self.focus)
 
     def expand(self, settings: Clustering, *, narrowed: bool) -> Expansion:
         """Cluster the terms of the focus or of the whole collection, and expand the question."""
         if narrowed:
             expansion = expand_focus(self.index, self.focus, self.question, self.title, settings)
         else:
-            query = self.query if self.question.keywords else None
-            expansion = expand_collection(self.index, query, self.title, settings)
+            expansion = expand_collection(self.index, self.question, self.query, self.title, settings)
         self._expansion = expansion
         self._aligned = None
         return expansion

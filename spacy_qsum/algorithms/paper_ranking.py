@@ -26,7 +26,7 @@ class PaperRanker:
         expansion, index = inquiry.expansion, inquiry.index
         topic = expansion.topic
         rows = inquiry.aligned.nonzero()[0]
-        if not len(rows):  # The question matches only by its meaning, or by another form of a word.
+        if not len(rows):  # The question matches only by its meaning.
             return [inquiry.pick(inquiry.focus.sentences[inquiry.focus.scores.argmax()], 0)]
         shares = by_highest(expansion.features()[:, rows]) * np.array(self.weights)[:, None]
         scores = shares.sum(axis=0)

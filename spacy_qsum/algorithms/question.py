@@ -13,6 +13,7 @@ from .english import FILLERS, FRAMING, FRAMING_TALK, WHOLE_TEXT
 from .index import Index
 from .terms import read_terms
 
+_MOST_NAMESAKES = 3
 _WEAK = 0.25  # The weight of a word that frames the question or names a speaker.
 _TELLING_STOP_WORD = 2.2  # Stop words of a higher IDF, such as "move" or "amount", can be topics.
 _QUESTION_WORDS = frozenset({"why", "whom", "whose", "whether", "regarding", "did", "does"})
@@ -25,6 +26,7 @@ class Keyword(NamedTuple):
     term: int  # -1 where the collection lacks the term itself.
     strength: float
     rarity: float  # In the language.
+    meaning: np.ndarray  # Zeros where it is unknown.
     positions: np.ndarray
     likeness: np.ndarray  # At each position; 1 for the term itself.
 
@@ -35,7 +37,7 @@ class Question:
 
     keywords: list[Keyword]
     pairs: set[tuple[int, int]]  # Adjacent terms, stop words included.
-    likeness: dict[int, float]  # Of the terms that match a keyword.
+    likeness: np.ndarray  # Of each of the collection's terms to a keyword.
     vector: np.ndarray
     speakers: np.ndarray  # Whether each speaker is named, then False for "no speaker".
 
@@ -45,34 +47,43 @@ def read_question(index: Index, text: str) -> Question:
     terms, parts, _ = read_terms([text], index.language)
     ids = np.array([index.terms.ids.get(stem, -1) for stem in terms.stems], np.int64)
     in_order = ids[terms.of_part[parts]]
-    speakers = _named_speakers(index, in_order, text)
+    capitals = terms.is_capitalised[parts[1:]]  # The first word has a capital in any case.
+    capitalised = set(in_order[1:][capitals].tolist())
+    speakers = _named_speakers(index, in_order, capitalised)
     names = set(index.speaker_terms[speakers[owners_of(index.speaker_bounds)]].tolist()) - {-1}
     rarities = get_background().idf[terms.rows] if index.is_english else np.ones(len(ids))
 
     framing = FRAMING_TALK if index.sentences.speaker_names else FRAMING
+    framing = framing if index.language.code == "en" else frozenset()
     strengths: dict[int, float] = {}
     for word, term, is_content in zip(terms.parts, terms.of_part.tolist(), terms.is_content):
         if is_content:
-            frames = index.language.code == "en" and word in framing
-            strengths[term] = _WEAK if frames or ids[term] in names else 1.0
+            strengths[term] = _WEAK if word in framing else 1.0
+            if ids[term] in names:  # In lower case, "marketing" may be a subject too.
+                strengths[term] = _WEAK if ids[term] in capitalised else 2 * _WEAK
         elif rarities[term] >= _TELLING_STOP_WORD and _may_be_topic(word):
             strengths.setdefault(term, _WEAK)
-    if 1.0 not in strengths.values():
-        literal = [term for term in strengths if _occurs(index, ids[term])]
-        is_general = speakers.any() or not WHOLE_TEXT.isdisjoint(terms.parts)
-        strengths = dict.fromkeys([] if is_general else literal, 1.0)
+    if 1.0 not in strengths.values():  # "What are the main points?", "move", "What did Ann say?"
+        frames = {term for word, term in zip(terms.parts, terms.of_part) if word in framing}
+        literal = [term for term in strengths if term not in frames and ids[term] not in names]
+        if speakers.any() or not WHOLE_TEXT.isdisjoint(terms.parts):
+            literal = []
+        elif len(strengths) == 1 and frames:
+            literal = [term for term in strengths if _occurs(index, ids[term])]
+        strengths = dict.fromkeys(literal, 1.0)
 
-    keywords, likeness = [], {}
+    keywords, likeness = [], np.zeros(len(index.terms.stems), np.float32)
     vector = np.zeros(WIDTH, np.float32)
     for term, strength in strengths.items():
         matches = {int(ids[term]): 1.0} if ids[term] >= 0 else {}
+        meaning = np.zeros(WIDTH, np.float32)
         if index.is_english and terms.rows[term]:
             meaning = get_background().vectors(terms.rows[term])
             vector += strength * rarities[term] * meaning
             matches = _similar_terms(index, meaning) | matches if strength == 1 else matches
         for match, value in matches.items():
-            likeness[match] = max(likeness.get(match, 0.0), strength * value)
-        keyword = Keyword(int(ids[term]), strength, rarities[term], *_occurrences(index, matches))
+            likeness[match] = max(likeness[match], strength * value)
+        keyword = Keyword(int(ids[term]), strength, rarities[term], meaning, *_occurrences(index, matches))
         keywords.append(keyword)
     pairs = {pair for pair in pairwise(in_order.tolist()) if keywords and min(pair) >= 0}
     return Question(keywords, pairs, likeness, unit_length(vector), speakers)
@@ -86,17 +97,19 @@ def _occurs(index: Index, term: int) -> bool:
     return term >= 0 and len(index.postings(term)) > 0
 
 
-def _named_speakers(index: Index, asked: np.ndarray, text: str) -> np.ndarray:
-    """A speaker is named in full, or by a capitalised word that no other speaker's name has."""
+def _named_speakers(index: Index, asked: np.ndarray, capitalised: set[int]) -> np.ndarray:
+    """A speaker is named in full, or by a word of the name that is not an everyday word here."""
     count = len(index.sentences.speaker_names)
     named = np.zeros(count + 1, bool)
     if count:
         names, owners = index.speaker_terms, owners_of(index.speaker_bounds)
         said = np.isin(names, asked[asked >= 0])
-        capitals = index.find_terms([word for word in text.split()[1:] if word[0].isupper()])[0]
-        unique = np.bincount(names + 1)[names + 1] == 1
         named[:count] = np.bincount(owners, said, count) >= lengths_of(index.speaker_bounds).clip(1)
-        named[owners[said & unique & np.isin(names, capitals)]] = True
+        for term in set(names[said].tolist()) - set(names[named[owners]].tolist()):
+            bearers = owners[names == term]
+            is_name = term in capitalised or len(index.postings(term)) < 2
+            is_telling = len(index.terms.stems[term]) > 2 or term in capitalised
+            named[bearers] |= is_name and is_telling and len(bearers) <= _MOST_NAMESAKES
     return named
 
 

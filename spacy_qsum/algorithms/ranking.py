@@ -12,7 +12,8 @@ from .bigrams import describe_pairs, find_pairs, pairs_of
 from .features import describe
 from .inquiry import Inquiry, Pick
 from .networks import RELEVANCE, VALUE, Network, sentence_rows
-from .selection import Candidates, P, select, shortlist
+from .retrieval import surrounding_means
+from .selection import Candidates, P, select, shortlist, usable_rows
 
 _REASONS = 3
 
@@ -25,10 +26,12 @@ class Judgement:
     relevance: np.ndarray  # Whether it lies in a passage on the question.
 
     @classmethod
-    def from_outputs(cls, outputs: np.ndarray) -> "Judgement":
+    def from_outputs(cls, inquiry: Inquiry, outputs: np.ndarray) -> "Judgement":
         """Read the outputs of the sentence network."""
         value = np.exp((outputs[:, VALUE] - outputs[:, VALUE].max()).clip(-30).astype(float))
-        return cls(value, by_highest(sigmoid(outputs[:, RELEVANCE].astype(float)) + 1e-4))
+        logits = outputs[:, RELEVANCE]
+        beside = surrounding_means(inquiry.index, inquiry.focus, logits[None], "beside it")[0]
+        return cls(value, by_highest(sigmoid((logits + beside) / 2) + 1e-4))
 
     @property
     def merit(self) -> np.ndarray:
@@ -50,8 +53,8 @@ class Ranker:
             return rank_plainly(inquiry)
         names, numbers = describe(inquiry, self.groups)
         rows = sentence_rows(inquiry, numbers)
-        judged = Judgement.from_outputs(self.sentences(rows))
-        listed = shortlist(inquiry, judged.merit)
+        judged = Judgement.from_outputs(inquiry, self.sentences(rows))
+        listed = shortlist(inquiry, judged.merit, usable_rows(inquiry))
         if self.pairs is None:
             candidates = _term_candidates(inquiry, listed, judged.merit)
         else:
@@ -62,7 +65,7 @@ class Ranker:
             )
             worth = np.exp(logits[:, 0] - logits.max(initial=-1e9))
             boosts = judged.value ** P["val"] * judged.relevance ** P["rel"]
-            candidates = Candidates(inquiry.focus.sentences[listed], units, worth, boosts[listed])
+            candidates = Candidates(inquiry.focus.sentences[listed], units, worth, boosts[listed] * (judged.relevance[listed]>=P["rf"]))
         chosen, scores = _choose(inquiry, candidates)
         return [
             inquiry.pick(
@@ -77,7 +80,8 @@ class Ranker:
         """Return the features whose change to the focus's mean would cost the sentence most."""
         trials = rows.take(np.full(len(names) + 1, row))
         np.fill_diagonal(trials.numbers, rows.numbers.mean(axis=0))
-        merits = Judgement.from_outputs(self.sentences(trials)).merit
+        outputs = self.sentences(trials).astype(float)
+        merits = np.exp(outputs[:, VALUE]) * np.sqrt(sigmoid(outputs[:, RELEVANCE]) + 1e-4)
         losses = 1 - merits[:-1] / merits[-1]
         strongest = (-losses).argsort(kind="stable")[:_REASONS]
         return {names[column]: float(losses[column]) for column in strongest if losses[column] > 0}
@@ -92,7 +96,7 @@ def rank_plainly(inquiry: Inquiry) -> list[Pick]:
         shares["keywords in the sentence"] = 0.35 * inquiry.focus.by_idf[0]
         shares["keywords overall"] = 0.4 * inquiry.focus.scores
     merit = np.sum(list(shares.values()), axis=0)
-    listed = shortlist(inquiry, merit)
+    listed = shortlist(inquiry, merit, usable_rows(inquiry))
     candidates = _term_candidates(inquiry, listed, merit)
     chosen, scores = _choose(inquiry, candidates)
     return [

@@ -17,14 +17,18 @@ WINDOWS = {
     "just before": (80, -1),
     "before": (350, -1),
     "after": (-1, 250),
+    "in the paragraph": (0, 0),  # These three follow the paragraphs instead.
+    "opening the paragraph": (0, 0),
+    "in the paragraph before": (0, 0),
     "earlier in the source": (1 << 30, -1),
     "in the source": (1 << 30, 1 << 30),
 }
 _BEFORE, _AFTER = np.array(list(WINDOWS.values())).T[:, :, None]
-_HALF_SATURATED = np.array([0.5, 0.8, 1.5, 3, 1, 2, 1.5, 1, 2])[:, None]  # BM25's k1, by window.
-_NEARBY = list(WINDOWS).index("nearby")
+_HALF_SATURATED = np.array([0.5, 0.8, 1.5, 3, 1, 2, 1.5, 1.2, 0.5, 1.2, 1, 2])[:, None]  # BM25's k1, by window.
+_NEARBY, _PARAGRAPH = map(list(WINDOWS).index, ("nearby", "in the paragraph"))
 _FOCUS_WORDS, _FOCUS_PER_WORD = 2000, 13
-_LEAST_COVERAGE = 0.25
+EMPHASES = "rarest", "first", "last"  # Which keywords weigh most.
+_ENOUGH_COVERAGE, _ENOUGH_EVIDENCE = 0.6, 1.1
 
 
 @dataclass
@@ -36,16 +40,35 @@ class Focus:
     terms: np.ndarray  # The index's id for each term of `bags`.
     passage_bounds: np.ndarray
     windows: np.ndarray  # (start or end, window, sentence), in positions.
-    hits: np.ndarray  # (keyword, window, sentence): occurrences, weighted by likeness.
     by_idf: np.ndarray  # (window, sentence): BM25 with the collection's IDF, the best being 1.
     by_rarity: np.ndarray  # The same with the language's IDF, as a share of the whole query.
+    by_emphasis: np.ndarray  # (emphasis, window, sentence): as `by_idf`, for each of `EMPHASES`.
     coverage: np.ndarray  # (window, sentence): the share of the query that occurs at all.
     scores: np.ndarray  # A first estimate of each sentence's relevance, the best being 1.
 
-    @property
-    def is_matched(self) -> bool:
-        """Whether some stretch of text has enough of the query."""
-        return not len(self.hits) or self.coverage[_NEARBY].max() >= _LEAST_COVERAGE
+
+def surrounding_means(index: Index, focus: Focus, values: np.ndarray, window: str) -> np.ndarray:
+    """Average rows of values over the focus's sentences in a window around each."""
+    weights = np.sqrt(lengths_of(focus.bags.bounds)) + 0.01
+    sums = np.zeros((len(values) + 1, len(weights) + 1))
+    (np.vstack([values, weights > 0]) * weights).cumsum(axis=1, out=sums[:, 1:])
+    ends = focus.windows[:, list(WINDOWS).index(window)]
+    first, last = index.bounds[focus.sentences].searchsorted(ends)
+    totals = sums[:, last] - sums[:, first]
+    return totals[:-1] / (totals[-1] + 1e-6)
+
+
+def bears_on(index: Index, question: Question, focus: Focus) -> bool:
+    """Whether some stretch of text has enough of the query's words, or of its meaning."""
+    coverage = focus.coverage[_NEARBY].max()
+    if not question.keywords or coverage >= _ENOUGH_COVERAGE:
+        return True
+    if not question.vector.any():
+        return bool(coverage >= _ENOUGH_COVERAGE / 3)
+    passages = index.passages[focus.sentences[focus.passage_bounds[:-1]]]
+    nearness = project(index.vectors[focus.sentences], question.vector).max()
+    nearness += project(index.passage_vectors[passages], question.vector).max()
+    return bool(coverage + nearness >= _ENOUGH_EVIDENCE)
 
 
 def narrow(index: Index, question: Question, words: int) -> Focus:
@@ -67,6 +90,13 @@ def narrow(index: Index, question: Question, words: int) -> Focus:
             np.where(_AFTER < 0, starts, np.minimum(ends + _AFTER, last)),
         ]
     )
+    block, openers = index.sentences.blocks[sentences], index.block_bounds
+    opening, closing = index.bounds[openers[block]], index.bounds[openers[block + 1]]
+    previous = np.maximum(index.bounds[openers[np.maximum(block - 1, 0)]], first)
+    windows[:, _PARAGRAPH : _PARAGRAPH + 3] = (
+        (opening, opening, previous),
+        (closing, index.bounds[openers[block] + 1], opening),
+    )
     hits = np.zeros((len(strengths), *windows.shape[1:]), np.float32)
     for row, keyword in zip(hits, question.keywords):
         reached = np.append(0, keyword.likeness.cumsum())[keyword.positions.searchsorted(windows)]
@@ -81,6 +111,8 @@ def narrow(index: Index, question: Question, words: int) -> Focus:
         return np.einsum("k,kws->ws", (weights / weights.sum()).astype(np.float32), values)
 
     by_idf = by_highest(mix(strengths * idfs, saturated))
+    order = np.arange(len(strengths))
+    emphases = (idfs * rarities) ** 2, *(strengths * idfs * 0.5**o for o in (order, order[::-1]))
     scores = by_idf[[0, 1, 2, 3, -1]].mean(axis=0)
     if not question.keywords:
         scores = 0.5 + 0.5 * by_highest(passage_scores[passages]).repeat(lengths_of(passage_bounds))
@@ -89,10 +121,10 @@ def narrow(index: Index, question: Question, words: int) -> Focus:
         *index.bags.take(sentences).compact(),
         passage_bounds,
         windows,
-        hits,
         by_idf,
         mix(rarities, saturated),
-        mix(rarities * (strengths == 1), hits.clip(max=1)),
+        by_highest(np.array([mix(weights, saturated[:, :4]) for weights in emphases])),
+        mix(rarities**2 * (strengths == 1), np.minimum(hits, 1)),
         by_highest(scores),
     )
 
@@ -118,7 +150,8 @@ def _score_passages(index: Index, question: Question) -> tuple[np.ndarray, np.nd
             scores[distance:] += same * own[:-distance]
             scores[:-distance] += 0.7 * same * own[distance:]
         scores = by_highest(scores) + 0.3 * by_highest(by_source)[sources]
-        scores += 0.3 * project(index.passage_vectors, question.vector)
+        sketches = index.keep("passage sketches", lambda: index.passage_vectors[:, :48].T.copy())
+        scores += 0.4 * project(sketches.T, question.vector[:48])
     else:
         scores = index.keep("typical passages", lambda: _typical_passages(index))
     if question.speakers.any():

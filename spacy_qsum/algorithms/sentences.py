@@ -69,8 +69,8 @@ def find_sentences(prose: Prose) -> Sentences:
 
 def _cut_run_ons(prose: Prose) -> np.ndarray:
     bounds, lexicon = prose.sentence_bounds, prose.lexicon
-    is_mark = lexicon.flags(CLAUSE_MARKS.__contains__, lexicon.words)
-    is_opener = lexicon.flags(english.CONNECTIVES.__contains__, lexicon.lowers)
+    is_mark = lexicon.among(CLAUSE_MARKS)
+    is_opener = lexicon.among(english.CONNECTIVES)
     cuts = []
     for sentence in (lengths_of(bounds) > _LONGEST_CLAUSE).nonzero()[0]:
         start, end = bounds[sentence : sentence + 2].tolist()
@@ -92,9 +92,7 @@ def _cut_run_ons(prose: Prose) -> np.ndarray:
 def describe_form(prose: Prose, sentences: Sentences) -> dict[str, np.ndarray]:
     """Return what each sentence looks like, whatever it is about."""
     lexicon, bounds = prose.lexicon, sentences.tokens
-
-    def among(words: frozenset[str]) -> np.ndarray:
-        return lexicon.flags(words.__contains__, lexicon.lowers)
+    among = lexicon.among
 
     is_filler, is_connective = among(english.FILLERS), among(english.CONNECTIVES)
     classes = {
@@ -104,7 +102,7 @@ def describe_form(prose: Prose, sentences: Sentences) -> dict[str, np.ndarray]:
         "defining words": among(english.DEFINING),
         "reasoning words": among(english.REASONING),
         "names": lexicon.is_capitalised & ~lexicon.is_stop,
-        "numbers": lexicon.flags(str.isdigit, (word[0] for word in lexicon.words)),
+        "numbers": lexicon.flags(str.isdigit, lexicon.initials),
         "clauses": among(CLAUSE_MARKS),
         "quotation marks": among(_QUOTES),
         "symbols": ~lexicon.is_word & ~among(CLAUSE_MARKS | _END_MARKS | _QUOTES),
@@ -126,7 +124,7 @@ def describe_form(prose: Prose, sentences: Sentences) -> dict[str, np.ndarray]:
         subjects += passed[prose.types[subjects]] & (subjects < lasts)
     stutters = np.append(prose.stems[1:] == prose.stems[:-1], False)
     opens_block = prose.block_bounds[sentences.blocks] == firsts
-    starts_low = lexicon.flags(str.islower, (word[0] for word in lexicon.words))
+    starts_low = lexicon.flags(str.islower, lexicon.initials)
     return form | {
         "length": np.log(sentences.costs),
         "stutters": np.sqrt(np.bincount(owners_of(bounds), stutters, len(sizes)) / sizes),
@@ -134,6 +132,8 @@ def describe_form(prose: Prose, sentences: Sentences) -> dict[str, np.ndarray]:
         "opens on a connective": is_connective[first],
         "opens in lower case": starts_low[first],
         "full stop": among(_END_MARKS)[prose.types[lasts]],
+        "open quotation": counts[:, list(classes).index("quotation marks")] % 2 == 1,
+        "breaks off": (lexicon.is_stop | is_filler)[prose.types[lasts]],
         "opens a paragraph": opens_block,
         "paragraph length": np.log(lengths_of(prose.block_bounds)[sentences.blocks].clip(max=300)),
         "names its speaker": sentences.has_label,

@@ -34,6 +34,7 @@ class Terms:
         empty = language.stop_words | FILLERS if language.code == "en" else language.stop_words
         self.is_content = ~lexicon.is_stop.repeat(lengths)  # Of each part.
         self.is_content &= np.array([part not in empty for part in self.parts], bool)
+        self.is_capitalised = lexicon.is_capitalised.repeat(lengths)
         self.rows = np.zeros(len(ids), np.int32)  # Of each term in the English background.
         if language.code == "en":
             self.rows = get_background().rows(self.stems)

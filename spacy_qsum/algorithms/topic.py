@@ -8,7 +8,7 @@ from itertools import count, pairwise
 
 import numpy as np
 
-from .arrays import Bags, by_highest, owners_of
+from .arrays import Bags, gather, owners_of
 from .cem import cluster_terms
 from .english import FRAMING
 from .index import Index
@@ -42,6 +42,7 @@ class Topic:
 
     sentences: np.ndarray
     bags: Bags
+    stems: np.ndarray  # The index's id for each term.
     documents: np.ndarray  # Bounds among the sentences.
     weights: np.ndarray  # log(df) of each term; 0 outside the vocabulary.
     clusters: np.ndarray  # -1 outside the vocabulary.
@@ -81,7 +82,7 @@ class Expansion:
 
 
 def expand_collection(
-    index: Index, query: str | None, title: str, settings: Clustering
+    index: Index, question: Question, query: str, title: str, settings: Clustering
 ) -> Expansion:
     """Expand a query as the paper does, with one set of clusters for the whole collection."""
     topic, ids = index.keep(settings, lambda: _whole_topic(index, settings))
@@ -93,42 +94,42 @@ def expand_collection(
         known = np.array([ids[word] for word in words if word in ids], np.int64)
         return np.bincount(known, minlength=len(ids))
 
-    if query is None:
-        return _expand(topic, None, None)
     keywords, titled = counts(query), counts(title)
-    return _expand(topic, keywords if keywords.any() else titled, titled)
+    return _expand(topic, question, keywords if keywords.any() else titled, titled)
 
 
 def expand_focus(
     index: Index, focus: Focus, question: Question, title: str, settings: Clustering
 ) -> Expansion:
     """Expand a query with clusters of the passages that are on its topic."""
-    documents = focus.passage_bounds
-    merged = focus.bags.merge(owners_of(documents), len(documents) - 1)
-    scores = by_highest(np.maximum.reduceat(focus.scores, documents[:-1]))
-    on_topic = merged.take((scores >= _ON_TOPIC * scores.max()).nonzero()[0])
+    bounds = focus.passage_bounds
+    scores = np.maximum.reduceat(focus.scores, bounds[:-1])
+    passages = (scores >= _ON_TOPIC * scores.max()).nonzero()[0]
+    rows, packed = gather(bounds, passages)
+    on_topic = focus.bags.take(rows)
+    if len(passages) >= _FEWEST_DOCUMENTS:  # Otherwise sentences stand in for documents.
+        on_topic = on_topic.merge(owners_of(packed), len(passages))
     topic = Topic(
         focus.sentences,
         focus.bags,
-        documents,
+        focus.terms,
+        bounds,
         *_cluster(on_topic, on_topic.spread(), settings),
         lambda term: index.spellings[focus.terms[term]],
     )
-    if not question.keywords:
-        return _expand(topic, None, None)
-    asked = [keyword.term for keyword in question.keywords if keyword.strength == 1]
-    keywords = (focus.terms[:, None] == asked).sum(axis=1)
+    keywords = (question.likeness[focus.terms] == 1).astype(np.int64)
     titled = np.isin(focus.terms, index.find_terms([title])[0]) if title else 0 * keywords
-    return _expand(topic, keywords, titled)
+    return _expand(topic, question, keywords, titled)
 
 
-def _expand(topic: Topic, keywords: np.ndarray | None, titled: np.ndarray | None) -> Expansion:
+def _expand(topic: Topic, question: Question, keywords: np.ndarray, titled: np.ndarray) -> Expansion:
     weights = topic.weights
-    if keywords is None or titled is None:  # A general summary asks for the commonest terms.
+    if not question.keywords:  # A general summary asks for the commonest terms.
         keywords = titled = np.zeros(len(weights), np.int64)
         keywords[(-weights).argsort(kind="stable")[:_GENERAL_TERMS]] = 1
-    if not weights[keywords > 0].any():  # Rare keywords are better than none.
-        weights = np.where(keywords > 0, np.log(2), weights)
+    if not weights[keywords > 0].any():  # Rare keywords, in any form, are better than none.
+        keywords = keywords | (question.likeness[topic.stems] == 1)
+        weights = np.where(keywords > 0, np.maximum(weights, np.log(2)), weights)
 
     def with_clusters(terms: np.ndarray) -> np.ndarray:
         chosen = np.zeros(len(weights) + 1, bool)
@@ -146,7 +147,8 @@ def _whole_topic(index: Index, settings: Clustering) -> tuple[Topic, dict[str, i
         [
             ids[word] if is_content and word and not word.isdigit() else -1
             for word, is_content in zip(words, index.terms.is_content)
-        ]
+        ],
+        np.int64,
     )
     terms = of_part[index.terms.expand(index.prose.types)[0]]
     size = len(index.sentences)
@@ -156,7 +158,10 @@ def _whole_topic(index: Index, settings: Clustering) -> tuple[Topic, dict[str, i
     merged = bags.merge(owners_of(documents), len(documents) - 1)
     spread = bags.merge(owners_of(unmerged), len(unmerged) - 1).spread()
     clustered = _cluster(merged, spread, settings)
-    return Topic(np.arange(size), bags, documents, *clustered, list(ids).__getitem__), dict(ids)
+    stems = np.zeros(len(ids), np.int64)
+    stems[of_part[of_part >= 0]] = index.terms.of_part[of_part >= 0]
+    topic = Topic(np.arange(size), bags, stems, documents, *clustered, list(ids).__getitem__)
+    return topic, dict(ids)
 
 
 def _split_sources(bounds: np.ndarray) -> np.ndarray:

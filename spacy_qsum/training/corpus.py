@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from glob import glob
+from itertools import islice
 from pathlib import Path
 from random import Random
 
@@ -17,10 +18,11 @@ from spacy_toc.common.readers.trees import record_document
 from ..components.stage import attach_sources
 from ..sets import DocumentSet, parse_set
 from ..sources import Sources
-from .synthetic import mix, sets_from_trees
+from .synthetic import mix, overviews, sets_from_trees
 
 Paths = str | Sequence[str]
 _MOST_REPEATS = 6
+_CHAPTERS = 30  # Read from each file of trees.
 _OFF_TOPIC_DOCUMENTS = 4
 
 
@@ -69,11 +71,15 @@ class QueryCorpus:
         random = Random(0)
         chapters = []
         for file in find_files(self.trees or []):
-            trees = [record_document(record, where) for where, record in read_records(file)]
+            records = list(read_records(file))
+            records = records[random.randrange(max(1, len(records) - _CHAPTERS)) :][:_CHAPTERS]
+            trees = [record_document(record, where) for where, record in records]
             chapters += [tree.text[:15_000] for tree in trees[:10]]
             for documents in sets_from_trees(
                 trees, file, random, sets=self.sets_per_book, queries=self.queries_per_set
             ):
+                yield documents, 1
+            for documents in islice(overviews(trees, file, random), 2 * self.sets_per_book):
                 yield documents, 1
         for sets in files if chapters else ():
             for own in random.sample(sets, min(self.mixed_sets, len(sets))):

@@ -12,7 +12,7 @@ from ..algorithms.features import describe
 from ..algorithms.inquiry import Inquiry
 from ..algorithms.networks import RELEVANCE, VALUE, Network, sentence_rows
 from ..algorithms.ranking import Judgement, Ranker
-from ..algorithms.selection import shortlist
+from ..algorithms.selection import shortlist, usable_rows
 from ..sets import Query
 
 T = {"rel": 1.0, "power": 2, "uni": 0.5}
@@ -28,6 +28,7 @@ class Lesson:
     pair_shares: np.ndarray  # The share of the references that have each pair.
     values: np.ndarray  # Sum to 1 over the focus, or to 0 where no reference overlaps it.
     relevant: np.ndarray | None
+    usable: np.ndarray
 
     @classmethod
     def make(cls, inquiry: Inquiry, gold: Query, groups: Sequence[str]) -> "Lesson":
@@ -52,11 +53,11 @@ class Lesson:
             places = index.sentences.starts[focus.sentences, None] - index.source_starts[documents]
             relevant = ((starts <= places) & (places < ends)).any(axis=1)
         rows = sentence_rows(inquiry, describe(inquiry, groups)[1].astype(np.float16))
-        return cls(inquiry, rows, found, pair_shares, values / (values.sum() or 1), relevant)
+        return cls(inquiry, rows, found, pair_shares, values / (values.sum() or 1), relevant, usable_rows(inquiry))
 
     def pair_rows(self, judged: Judgement) -> tuple[Rows, np.ndarray]:
         """Return the pairs of the sentences that would be shortlisted, and their targets."""
-        listed = shortlist(self.inquiry, judged.merit)
+        listed = shortlist(self.inquiry, judged.merit, self.usable)
         which = pairs_of(self.found, listed, len(self.values))[1]
         rows = describe_pairs(self.inquiry, self.found, which, judged.value, judged.relevance)
         return rows, self.pair_shares[which] / (self.pair_shares[which].sum() or 1)
@@ -86,7 +87,7 @@ def learn(ranker: Ranker, lesson: Lesson, drop: float) -> float:
         loss += float(np.square(errors).mean())
     backprop(gradient)
     if ranker.pairs is not None and lesson.values.any():
-        rows, shares = lesson.pair_rows(Judgement.from_outputs(ranker.sentences(lesson.rows)))
+        rows, shares = lesson.pair_rows(Judgement.from_outputs(lesson.inquiry, ranker.sentences(lesson.rows)))
         if shares.any():
             outputs, backprop = _forward(ranker.pairs, rows, drop)
             pair_loss, gradient = _cross_entropy(outputs[:, 0], shares)

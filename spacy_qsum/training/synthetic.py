@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from random import Random
 
 from spacy.lang.en.stop_words import STOP_WORDS
@@ -25,12 +26,28 @@ def sets_from_trees(
         if sum(len(chapter.text) for chapter in runs[-1]) > _SET_CHARACTERS:
             runs.append([])
         runs[-1].append(tree)
+    runs = runs[:-1] or runs  # The last is short.
     for run in random.sample(runs, min(sets, len(runs))):
         sections = [query for n, tree in enumerate(run) for query in _sections(n, tree, source)]
         asked = random.sample(sections, min(queries, len(sections)))
         asked[::4] = [_fact(query, run, random) for query in asked[::4]]
+        # Such references are weak: half the queries teach only where their answers lie.
+        asked[1::2] = [replace(query, references=()) for query in asked[1::2]]
         documents = DocumentSet(source, [tree.text for tree in run], asked)
-        yield _as_one_document(documents) if random.random() < 0.5 else documents
+        shape = random.random()
+        if shape < 0.5:
+            yield _as_one_document(documents)
+        else:
+            yield _in_pieces(documents, run) if shape < 0.7 else documents
+
+
+def overviews(trees: Sequence[Document], source: str, random: Random) -> Iterator[DocumentSet]:
+    """Ask for a general summary of each chapter whose own opening can stand in for one."""
+    for tree in trees:
+        end = tree.layout.headings[0].start if tree.layout.headings else 0
+        if 300 <= end <= min(2000, len(tree.text) / 5):
+            text = tree.text[end if random.random() < 0.7 else 0 :]
+            yield DocumentSet(source, [text], [Query("", "", "", 150, (tree.text[:end],), (), source)])
 
 
 def mix(own: DocumentSet, others: Sequence[str]) -> DocumentSet:
@@ -68,6 +85,33 @@ def _fact(section: Query, run: Sequence[Document], random: Random) -> Query:
         references=(sentence,),
         relevant=((number, start, start + len(paragraph)),),
     )
+
+
+def _in_pieces(whole: DocumentSet, run: Sequence[Document]) -> DocumentSet:
+    """Make a document of each stretch between two headings.
+
+    The references go: they would teach that only a document's opening counts.
+    """
+    pieces = [
+        (number, start, end)
+        for number, tree in enumerate(run)
+        for start, end in pairwise([0, *(h.start for h in tree.layout.headings), len(tree.text)])
+        if start < end
+    ]
+    queries = [
+        replace(
+            query,
+            references=(),
+            relevant=tuple(
+                (place, max(first, start) - start, min(last, end) - start)
+                for own, first, last in query.relevant
+                for place, (number, start, end) in enumerate(pieces)
+                if own == number and first < end and start < last
+            ),
+        )
+        for query in whole.queries
+    ]
+    return DocumentSet(whole.id, [run[n].text[start:end] for n, start, end in pieces], queries)
 
 
 def _as_one_document(parts: DocumentSet) -> DocumentSet:
