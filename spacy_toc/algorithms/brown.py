@@ -89,9 +89,9 @@ def _exchange(bigrams: Bigrams, classes: np.ndarray, size: int, passes: int) -> 
     """Move each word in turn to the class that suits it best."""
     counts = _count_classes(bigrams, classes, size)
     successors, predecessors = bigrams.neighbours()
-    scratch = np.zeros((2, size + 1), np.int64)
+    after, before = np.zeros((2, size + 1), np.int64)
     for _ in range(passes):
-        _exchange_pass(classes, successors, predecessors, counts, *scratch, np.empty(size))
+        _exchange_pass(classes, successors, predecessors, counts, after, before, np.empty(size))
 
 
 def _merge_gains(counts: _Classes, label: int) -> np.ndarray:

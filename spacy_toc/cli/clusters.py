@@ -3,9 +3,9 @@
 import gzip
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -40,10 +40,10 @@ def clusters(
 
 
 def _read_tokens(corpus: Path) -> Iterator[list[str]]:
-    opener = gzip.open if corpus.suffix == ".gz" else open
+    opener: Callable[..., Any] = gzip.open if corpus.suffix == ".gz" else open
     piped = str(corpus) == "-"
     try:
-        with opener(sys.stdin.fileno() if piped else corpus, "rt", encoding="utf-8-sig") as stream:  # type: ignore
+        with opener(sys.stdin.fileno() if piped else corpus, "rt", encoding="utf-8-sig") as stream:
             unfinished = ""
             while block := stream.read(_BLOCK):
                 tokens = (unfinished + block).split()

@@ -35,7 +35,9 @@ class BrownClusterTagger(WeightedPipe):
 
     def annotate(self, doc: Doc) -> None:
         get = self._clusters.get
-        words = map(doc.vocab.strings.__getitem__, np.unique(doc.to_array(ORTH)).tolist())
+        words: Iterable[Any] = map(
+            doc.vocab.strings.__getitem__, np.unique(doc.to_array(ORTH)).tolist()
+        )
         doc._.brown_clusters = {w: bits for w in words if (bits := get(w) or get(w.lower()))}
 
     def initialize(
@@ -64,7 +66,9 @@ class BrownClusterTagger(WeightedPipe):
         self, examples: Iterable[Example], *, losses: dict[str, float] | None = None, **_: Any
     ) -> dict[str, float]:
         """Do nothing: `initialize` has done all the learning."""
-        return {} if losses is None else losses
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        return losses
 
     def dump_weights(self) -> dict[str, Any]:
         members: dict[str, list[str]] = {}

@@ -23,6 +23,9 @@ from ..outline import get_sections, nest, set_sections
 from ..training.segment_lessons import Lesson, Teacher, choose_cues, learn
 from ..training.segment_scores import average_scores, score_sections
 
+# Beside the component, which must pickle. A reference's lessons last as long as it does.
+_lessons: WeakKeyDictionary[Doc, dict[Teacher, list[Lesson]]] = WeakKeyDictionary()
+
 
 class Segmenter(WeightedPipe):
     """Keeps the author's headings, and generates sections where there are none."""
@@ -34,7 +37,6 @@ class Segmenter(WeightedPipe):
         self.limits = limits
         self._source_sizes: Counter[str] = Counter()
         self._teacher: Teacher | None = None
-        self._lessons: WeakKeyDictionary[Doc, list[Lesson]] = WeakKeyDictionary()
 
     def annotate(self, doc: Doc) -> None:
         prose = prose_of(doc)
@@ -52,8 +54,8 @@ class Segmenter(WeightedPipe):
         *,
         nlp: Language | None = None,
         cues: int = 2000,
-        width: int = 64,
-        reaches: Sequence[int] = (1, 2, 1, 6, 24, 512),
+        width: int = 48,
+        reaches: Sequence[int] = (1, 3, 12, 512),
     ) -> None:
         """Make a new network that knows `cues` words. A pretrained one is kept, to train on."""
         if self.pretrained:
@@ -82,12 +84,13 @@ class Segmenter(WeightedPipe):
         self._teacher = self._teacher or Teacher(self.boundaries, self._source_sizes)
         lessons = []
         for example in examples:
-            if example.reference not in self._lessons:
+            known = _lessons.setdefault(example.reference, {})
+            if self._teacher not in known:
                 gold = [(s.start, s.depth) for s in get_sections(example.reference)]
-                self._lessons[example.reference] = self._teacher.lessons(
+                known[self._teacher] = self._teacher.lessons(
                     _source(example), prose_of(example.predicted), gold
                 )
-            lessons += self._lessons[example.reference]
+            lessons += known[self._teacher]
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
         if lessons:
@@ -126,7 +129,6 @@ class Segmenter(WeightedPipe):
         self.boundaries = boundaries
         self.model = boundaries.network
         self._teacher = None
-        self._lessons.clear()
 
 
 def _source(example: Example) -> str:

@@ -8,7 +8,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from thinc.api import NumpyOps
 
+from ..algorithms.sections.choosing import pk_window
 from ..algorithms.sections.model import BoundaryModel
 from ..algorithms.sections.network import LEVELS
 from ..algorithms.sections.units import find_units
@@ -21,6 +23,8 @@ Boundaries = Sequence[tuple[int, int]]  # Each section's start and depth.
 # The share of the trees that is also shown in each form.
 _FOREIGN, _UNBROKEN, _UNPUNCTUATED, _SENTENCE_A_LINE, _JOINED = 0.25, 0.12, 0.08, 0.04, 0.4
 _BOOK_TOKENS = 30_000, 90_000
+_WINDOW_LOSS = 2
+_TRAINING_OPS = NumpyOps(use_blis=False)  # NumPy's products are the faster on whole batches.
 _PUNCTUATION = re.compile(r"[^\w\s']")
 
 
@@ -101,17 +105,40 @@ class Teacher:
         for passage, own in units.passages():
             rows = describer.describe(units, passage)
             weights = np.zeros((len(rows.ids), 1), np.float32)
-            weights[max(own.start, 1) : own.stop] = weight
+            # Scores are means over texts, so a rare boundary counts for more.
+            sections = targets[passage, -1].sum() + 3
+            rarity = (20 / sections) ** 0.5 * (len(weights) / sections / 4) ** 0.4
+            weights[max(own.start, 1) : own.stop] = weight * rarity
             yield Lesson(Rows(rows.numbers.astype(np.float16), rows.ids), targets[passage], weights)
 
 
 def learn(model: BoundaryModel, lessons: Sequence[Lesson]) -> float:
-    """Add the gradient of the cross-entropy to the network, and return the squared error."""
+    """Add the loss's gradient to the network, and return the squared error."""
+    nodes = [(node, node.ops) for node in model.network.walk()]
+    for node, _ in nodes:
+        node.ops = _TRAINING_OPS
     logits, backprop = model.network.begin_update([lesson.rows for lesson in lessons])
     errors = sigmoid(logits) - np.vstack([lesson.targets for lesson in lessons])
-    gradient = errors * np.vstack([lesson.weights for lesson in lessons])
-    backprop(gradient / 1000)
-    return float((errors * gradient).sum())
+    passages = np.split(logits, np.cumsum([len(lesson.targets) for lesson in lessons]))
+    windows = [_window_gradient(z, lesson.targets) for z, lesson in zip(passages, lessons)]
+    weights = np.vstack([lesson.weights for lesson in lessons])
+    backprop((errors + _WINDOW_LOSS * np.vstack(windows)) * weights / 1000)
+    for node, ops in nodes:
+        node.ops = ops
+    return float((errors**2 * weights).sum())
+
+
+def _window_gradient(logits: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """The cross-entropy of Pk's own question, which forgives a boundary that is slightly off."""
+    gradient = np.zeros_like(logits)
+    for level in 0, -1:
+        window = pk_window(targets[:, level])
+        if window < len(logits):
+            totals = np.cumsum([np.logaddexp(0, logits[:, level]), targets[:, level]], 1, float)
+            hazards, boundaries = totals[:, window:] - totals[:, :-window]
+            slopes = np.where(boundaries > 0, -1 / np.expm1(np.clip(hazards, 1e-6, 30)), 1)
+            gradient[1:, level] = np.convolve(slopes, np.full(window, 1 / window))
+    return gradient * sigmoid(logits)
 
 
 def _with_blocks(prose: Prose, breaks: list[int]) -> Prose:

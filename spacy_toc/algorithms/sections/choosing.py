@@ -1,11 +1,13 @@
 """Choose boundaries from their probabilities."""
 
+from bisect import bisect_left, bisect_right
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
 _WIDEST_WINDOW = 400
-_UNLIKELY = 0.002
+_UNLIKELY = 0.25  # Of the mean chance: a gap below this is not tried.
 
 
 class Policy(NamedTuple):
@@ -21,42 +23,50 @@ def pk_window(chances: np.ndarray) -> int:
     return int(np.clip(round(len(chances) / (chances[1:].sum() + 1) / 2), 1, _WIDEST_WINDOW))
 
 
-def choose_boundaries(
-    chances: np.ndarray, positions: np.ndarray, window: int, fewest_words: int, policy: Policy
-) -> list[int]:
-    """Return the units to cut before, minimising the expected Pk in linear time.
+class Chooser:
+    """Minimises the expected Pk of one level's boundaries, in linear time.
 
-    Pk asks whether units `window` apart are in one section, so a section is worth the sum, over
+    Pk asks whether units a window apart are in one section, so a section is worth the sum, over
     the windows inside it, of the chance that they truly are less the chance that they are not.
     """
-    size = len(chances)
-    hazards = np.cumsum(np.log1p(-np.minimum(chances, 0.999)))
-    unbroken = np.exp(policy.eagerness * (hazards[window:] - hazards[:-window]))
-    worth = np.concatenate([[0], np.cumsum(2 * unbroken - 1), np.zeros(window)])
-    places = np.concatenate([[0], np.flatnonzero(chances[1:] > _UNLIKELY) + 1, [size]])
-    rewards = policy.exactness * window * (np.append(chances, 0)[places] - policy.threshold)
-    # For each place, the last one that leaves enough words, and the last a whole window back.
-    roomy = np.searchsorted(positions[places], positions[places] - fewest_words, side="right") - 1
-    roomy = np.minimum(roomy, np.arange(len(places)) - 1)
-    distant = np.minimum(np.searchsorted(places, places - window) - 1, roomy)
-    opened, closed = worth[places].tolist(), worth[np.maximum(places - window, 0)].tolist()
 
-    best = [(0.0, 0)]  # The score of cutting at each place, with that place.
-    best_open = [(0.0, 0)]  # The best so far of those, less the worth that lies before them.
-    previous = [0]
-    for i, (near, far, reward) in enumerate(
-        zip(roomy.tolist(), distant.tolist(), rewards.tolist())
-    ):
-        if not i:
-            continue
-        options = best[far + 1 : near + 1]
-        if far >= 0:
-            options.append((best_open[far][0] + closed[i], best_open[far][1]))
-        score, origin = max(options, default=(-np.inf, 0))
-        previous.append(origin)
-        best.append((score + reward, i))
-        best_open.append(max(best_open[-1], (score + reward - opened[i], i)))
-    cuts = [previous[-1]]
-    while cuts[-1]:
-        cuts.append(previous[cuts[-1]])
-    return places[cuts[-2::-1]].tolist()
+    def __init__(self, chances: np.ndarray, positions: np.ndarray, policy: Policy) -> None:
+        self.window = window = pk_window(chances)
+        hazards = np.cumsum(np.log1p(-np.minimum(chances, 0.999), dtype=float))
+        unbroken = np.exp(policy.eagerness * (hazards[window:] - hazards[:-window]))
+        self.worth = np.concatenate([[0], np.cumsum(2 * unbroken - 1), np.zeros(window)]).tolist()
+        self.rewards = (policy.exactness * window * (chances - policy.threshold)).tolist()
+        self.candidates = np.flatnonzero(chances > _UNLIKELY * chances.mean()).tolist()
+        self.positions = positions.tolist()
+
+    def choose(self, first: int, last: int, words: tuple[int, int], fewest: int) -> list[int]:
+        """Return the units to cut before, between `first` and `last`, which span `words`."""
+        worth, window, candidates = self.worth, self.window, self.candidates
+        inner = candidates[bisect_right(candidates, first) : bisect_left(candidates, last)]
+        if not inner:
+            return []
+        units = [first, *inner, last]
+        positions = [words[0], *map(self.positions.__getitem__, inner), words[1]]
+        rewards = [0.0, *map(self.rewards.__getitem__, inner), 0.0]
+        best = [(0.0, 0)]  # The score of cutting at each place, with that place.
+        origins = [0]
+        # Places before `near` leave enough words. Those before `far` also leave whole windows,
+        # whose worth is a difference of running sums, so only the best of them matters.
+        near = far = 0
+        distant = (-inf, 0)
+        for i in range(1, len(units)):
+            while near < i and positions[i] - positions[near] >= fewest:
+                near += 1
+            while far < near and units[i] - units[far] > window:
+                distant = max(distant, (best[far][0] - worth[units[far]], far))
+                far += 1
+            closed = worth[units[i] - window] if far else 0
+            score, origin = max([(distant[0] + closed, distant[1]), *best[far:near]])
+            best.append((score + rewards[i], i))
+            origins.append(origin)
+        cuts = []
+        origin = origins[-1]
+        while origin:
+            cuts.append(units[origin])
+            origin = origins[origin]
+        return cuts[::-1]

@@ -17,7 +17,7 @@ _PADDING, _SYMBOL, _WORD, _NAME, _STOP_WORD = range(5)
 FIRST_WORD_ID = 5
 # A unit's ids: its first tokens, its last ones, and an even sample of all.
 OPENING, CLOSING, SAMPLE = 20, 12, 32
-NUMBERS = 2 * cohesion.SIMILARITIES + cohesion.CHAINS + 17
+NUMBERS = 2 * cohesion.SIMILARITIES + cohesion.CHAINS + 16
 
 _ops = NumpyOps()
 _MOST_WORDS = 60_000  # Longer texts all count as books.
@@ -31,6 +31,7 @@ class Describer:
 
     def __init__(self, prose: Prose, cues: Mapping[str, int], *, foreign: bool) -> None:
         self.prose = prose
+        self.foreign = foreign
         lexicon = prose.lexicon
         is_word, is_stop = lexicon.is_word, lexicon.is_stop
         known = np.fromiter(map(cues.get, lexicon.lowers, repeat(0)), np.int16, len(is_word))
@@ -58,7 +59,6 @@ class Describer:
             *np.exp(-np.array([before, after]) / 150),
             np.minimum(before / total, 1) * (total < _MOST_WORDS),
             part.opens_block,
-            part.opens_sentence,
             part.opening_ends == part.bounds[1:],
             self.prose.lexicon.is_capitalised[self.prose.types[part.bounds[:-1]]],
             is_turn,
@@ -85,10 +85,11 @@ class Describer:
         content = self.is_content[self.prose.types[tokens]]
         tokens, owners = tokens[content], owners[content]
         keys = self.prose.stems[tokens].astype(np.int64) * size + owners
-        keys, uses, counts = np.unique(keys, return_inverse=True, return_counts=True)
-        opening_counts = np.bincount(uses, tokens < part.opening_ends[owners], len(keys))
-        stems, owners = np.divmod(keys, size)
-        distinct, columns, spread = np.unique(stems, return_inverse=True, return_counts=True)
+        keys = np.sort(2 * keys + (tokens < part.opening_ends[owners]))
+        firsts, uses, counts = _runs(keys >> 1)
+        opening_counts = np.bincount(uses, keys & 1, len(firsts))
+        stems, owners = np.divmod(firsts, size)
+        distinct, columns, spread = _runs(stems)
         rarity = np.log((size + 2) / spread) / np.log(size + 2)
         weights = (np.sqrt([counts, opening_counts]) * rarity[columns]).astype(np.float32)
         lefts, rights = cohesion.windows(part.positions)
@@ -117,9 +118,17 @@ class Describer:
         meanings = np.zeros((2, size, vectors.shape[1]), np.float32)
         for row, sums in zip(weights, meanings):
             used = np.flatnonzero(row)
-            _ops.scatter_add(
-                sums, owners[used].astype(np.int32), vectors[columns[used]] * row[used, None]
-            )
+            terms = vectors.take(columns[used], axis=0)
+            terms *= row[used, None]
+            _ops.scatter_add(sums, owners[used].astype(np.int32), terms)
         squares = np.einsum("kij,kij->ki", meanings, meanings)
         semantic = 2 * cohesion.similarities(meanings[0], meanings[1], squares, lefts, rights)
         return [chains, lexical, semantic, np.array(generality)]
+
+
+def _runs(ordered: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return the distinct values of a sorted array, each item's place in them, and their counts."""
+    opens = np.ones(len(ordered), bool)
+    opens[1:] = ordered[1:] != ordered[:-1]
+    places = opens.cumsum() - 1
+    return ordered[opens], places, np.bincount(places)

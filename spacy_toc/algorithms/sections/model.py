@@ -13,6 +13,7 @@ from .units import Units
 
 # Training texts mark no lists, so the network cannot learn that a section seldom starts in one.
 _ITEM_PENALTY = 2.5
+_FLOW_ONSET, _FLOW_SLOPE, _FLOW_LIMIT = 3000, 3.0, 3.0
 
 
 class BoundaryModel:
@@ -33,7 +34,12 @@ class BoundaryModel:
         """Return, for each unit and level, the chance that a section starts there."""
         logits = [np.empty((0, LEVELS), np.float32)]
         for passage, own in units.passages():
-            logits.append(self.network.predict([describer.describe(units, passage)])[own])
+            found, part = self.network.predict([describer.describe(units, passage)]), units[passage]
+            if not describer.foreign and part.opens_block.mean() > 0.5:
+                found[:, 1:] -= _flow(
+                    sigmoid(found[1:, -1]), part.positions[-1] - part.positions[0]
+                )
+            logits.append(found[own])
         return sigmoid(np.vstack(logits) - _ITEM_PENALTY * units.is_item[:, None])
 
     def dump(self) -> dict[str, Any]:
@@ -46,3 +52,15 @@ class BoundaryModel:
         model = cls(**stored["settings"])
         load_network(model.network, stored["network"])
         return model
+
+
+def _flow(chances: np.ndarray, words: float) -> float:
+    """Return how much less likely subsections are in prose that flows on, as an essay's does.
+
+    The network brings the section sizes of its training texts to every other. Where the boundaries
+    that it expects are both far apart and doubtful, authors make far fewer.
+    """
+    sure = float(chances @ chances) + 0.5  # Each expected boundary, weighed by its own chance.
+    certainty = sure / (float(chances.sum()) + 1)
+    flow = (words + 1) / sure / certainty**2
+    return float(np.clip(_FLOW_SLOPE * np.log(flow / _FLOW_ONSET), 0, _FLOW_LIMIT))

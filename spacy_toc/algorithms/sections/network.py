@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from thinc.api import Dropout, Linear, Model, Relu, chain
 
-from ...common.networks import Rows
+from ...common.networks import Rows, on_one_core
 from .features import CLOSING, NUMBERS, OPENING, SAMPLE
 
 LEVELS = 3  # Outputs: a section of depth 1 starts here; of depth 1 or 2; of any depth.
@@ -22,13 +22,11 @@ _GROUPS = [
 
 def build_network(cues: int, width: int, reaches: Sequence[int]) -> Model[Sequence[Rows], Any]:
     """Map passages to logits. Each layer sees the mean of `reach` units on either side."""
-    table = np.random.normal(0, 0.05, (cues, _CUE_WIDTH)).astype(np.float32)  # noqa: NPY002
+    table: Any = np.random.normal(0, 0.05, (cues, _CUE_WIDTH)).astype(np.float32)  # noqa: NPY002
     reader: Model = chain(
         Dropout(0.0), Relu(2 * width, NUMBERS + len(_GROUPS) * _CUE_WIDTH), Linear(width, 2 * width)
     )
-    mixers: list[Model] = [
-        chain(Relu(width, 3 * width), Dropout(0.0), Linear(width, width)) for _ in reaches
-    ]
+    mixers: list[Model] = [chain(Relu(width, 3 * width), Linear(width, width)) for _ in reaches]
     layers = [reader, *mixers, Linear(LEVELS, width)]
     network: Model = Model(
         "sections", _forward, layers=layers, params={"E": table}, attrs={"reaches": list(reaches)}
@@ -39,7 +37,7 @@ def build_network(cues: int, width: int, reaches: Sequence[int]) -> Model[Sequen
     for last in layers[-1], *(mixer.layers[-1] for mixer in mixers):
         last.set_param("W", 0.3 * last.get_param("W"))
     layers[-1].set_param("b", np.array([-3, -2.5, -2], np.float32))  # type: ignore[arg-type]
-    return network
+    return on_one_core(network)
 
 
 def _forward(model: Model, passages: Sequence[Rows], is_train: bool) -> tuple[Any, Callable]:

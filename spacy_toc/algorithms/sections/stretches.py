@@ -13,6 +13,7 @@ from .tree import FEWEST_WORDS, Grower, Limits
 from .units import find_units
 
 LONG_STRETCH = 1500  # Words of prose.
+_SHORT_TEXT = 200  # Fewer words are one section.
 
 _SPACE, _LETTER, _IDEOGRAPH = range(3)
 _KINDS = np.full(0xA001, _LETTER, np.uint8)  # By code point; the last stands for all higher ones.
@@ -23,7 +24,7 @@ _KINDS[0x3400:0xA000] = _IDEOGRAPH
 def word_starts(text: str) -> np.ndarray:
     """Return where each word starts: as `str.split` finds them, but an ideograph is a word."""
     codes = np.frombuffer(f" {text}".encode("utf-32-le", "surrogatepass"), np.uint32)
-    blocks = np.array_split(codes, len(codes) // 2**20 + 1)  # `take` widens its indices.
+    blocks = (codes[i : i + 2**20] for i in range(0, len(codes), 2**20))  # `take` widens indices.
     kinds = np.concatenate([_KINDS.take(block, mode="clip") for block in blocks])
     before, kinds = kinds[:-1], kinds[1:]
     return np.flatnonzero((kinds == _IDEOGRAPH) | ((kinds == _LETTER) & (before == _SPACE)))
@@ -33,9 +34,15 @@ def generate_headings(
     prose: Prose, given: Sequence[Heading], model: BoundaryModel, limits: Limits
 ) -> list[Heading]:
     """Return the given headings, whose depths skip no level, with untitled ones among them."""
+    if limits.max_depth:  # A section that is cut off leaves its text to its parent.
+        given = [heading for heading in given if heading.depth <= limits.max_depth]
     if not len(prose.types):
         return list(given)
-    units, describer, words = find_units(prose), model.describer(prose), word_starts(prose.text)
+    words = word_starts(prose.text)
+    is_steered = bool(limits.max_words or limits.sections)
+    if len(words) < (LONG_STRETCH if given else _SHORT_TEXT) and not is_steered:
+        return list(given) or [Heading(0, 1, None)] * (len(words) >= FEWEST_WORDS)
+    units, describer = find_units(prose), model.describer(prose)
     sentences = prose.starts[prose.sentence_bounds[:-1]]
     # A block's first sentence is cut before its list marker or speaker.
     sentences[prose.sentence_bounds.searchsorted(prose.block_bounds[:-1])] = [
@@ -47,9 +54,7 @@ def generate_headings(
         return Grower(stretch.starts, model.chances(describer, stretch), sentences, words, limits)
 
     if not given:
-        headings = grower(0, len(units), limits).outline(0, len(prose.text), 1)
-        is_wanted = units.positions[-1] >= FEWEST_WORDS or limits.max_words or limits.sections
-        return headings or [Heading(0, 1, None)] * bool(is_wanted)
+        return grower(0, len(units), limits).outline(0, len(prose.text), 1) or [Heading(0, 1, None)]
 
     bodies = [block.start for block in prose.layout.blocks if block.kind != "heading"]
     ends = [heading.start for heading in given] + [len(prose.text)]

@@ -1,17 +1,20 @@
 """Grow a tree of sections over a range of text, within the user's limits."""
 
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
+from typing import Any
 
 import numpy as np
 
+from ...common.errors import InputError
 from ...common.layout import Heading
-from .choosing import Policy, choose_boundaries, pk_window
+from .choosing import Chooser, Policy
 
-POLICIES = (Policy(1.2, 0.35, 0.5), Policy(1.0, 0.45, 2.0), Policy(1.0, 0.35, 1.5))
+POLICIES = (Policy(1.1, 0.2, 0.1), Policy(1.0, 0.45, 2.0), Policy(1.0, 0.35, 0.7))
 FEWEST_WORDS = 30  # In a section, unless the user says otherwise.
-_ALWAYS_SPLIT = 700  # Words from which one entry is no outline.
+_MORE_ENTRIES = (600, 3000)  # Words from which an outline has at least two entries, and three.
 
 
 @dataclass(frozen=True)
@@ -23,15 +26,22 @@ class Limits:
     min_words: int | None = None
     max_words: int | None = None
 
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if value is not None and value < 1:
+                raise InputError(f"{name} must be at least 1")
+        if self.max_words and self.fewest_words > self.max_words:
+            raise InputError("min_words must not exceed max_words")
+
     @property
     def fewest_words(self) -> int:
         """The size of the smallest section."""
         return self.min_words or max(1, min(FEWEST_WORDS, (self.max_words or 1 << 30) // 4))
 
-    def allow(self, words: np.ndarray | int) -> np.ndarray:
-        """Whether so many words can be divided into sections of the sizes asked for."""
+    def allow(self, words: Any) -> Any:
+        """Whether so many words, a number or an array, can be divided into the sizes asked for."""
         parts = -(-words // self.max_words) if self.max_words else 1
-        return np.asarray(words >= np.maximum(parts, 1) * self.fewest_words)
+        return (words > 0) & (words >= parts * self.fewest_words)
 
 
 @dataclass
@@ -45,7 +55,8 @@ class Grower:
     limits: Limits
 
     def __post_init__(self) -> None:
-        self.windows = [pk_window(column) for column in self.chances.T]
+        positions = self.words.searchsorted(self.units)
+        self._choosers = [Chooser(c, positions, p) for c, p in zip(self.chances.T, POLICIES)]
 
     def outline(self, start: int, end: int, depth: int) -> list[Heading]:
         """Return sections of `depth` and below that cover the range; none if it is all one."""
@@ -54,8 +65,9 @@ class Grower:
                 self._parts(start, self._divide(start, end, self.limits.sections), end, depth, 0)
             )
         cuts = self._natural_cuts(start, end, 0)
-        if not cuts and self._size(start, end) >= _ALWAYS_SPLIT:
-            cuts = self._divide(start, end, 2)
+        fewest = 1 + bisect_right(_MORE_ENTRIES, int(self._size(start, end)))
+        if len(cuts) + 1 < fewest:
+            cuts = self._divide(start, end, fewest, cuts)
         if cuts:
             return list(self._parts(start, cuts, end, depth, 1))
         return list(self._children(start, end, depth, 1))
@@ -94,29 +106,24 @@ class Grower:
 
     def _natural_cuts(self, start: int, end: int, level: int) -> list[int]:
         first, last = _between(self.units, start, end)
-        if first == last:
-            return []
-        places = np.concatenate([[start], self.units[first:last], [end]])
-        positions = self.words.searchsorted(places)
-        chances = np.append(0, self.chances[first:last, level])
-        chosen = choose_boundaries(
-            chances, positions, self.windows[level], self.limits.fewest_words, POLICIES[level]
-        )
-        if self.limits.max_words:
-            kept = [0]
-            for i in chosen:
-                if self.limits.allow(np.diff(positions[[kept[-1], i, -1]])).all():
-                    kept.append(i)
-            chosen = kept[1:]
-        return places[chosen].tolist()
+        before, after = self.words.searchsorted((start, end)).tolist()
+        chooser, cuts = self._choosers[level], []
+        for unit in chooser.choose(
+            max(first - 1, 0), last, (before, after), self.limits.fewest_words
+        ):
+            position = chooser.positions[unit]
+            if self.limits.allow(position - before) and self.limits.allow(after - position):
+                cuts.append(int(self.units[unit]))
+                before = position
+        return cuts
 
-    def _divide(self, start: int, end: int, parts: int) -> list[int]:
-        """Return the likeliest cuts that make so many parts, or as many as there is room for."""
+    def _divide(self, start: int, end: int, parts: int, given: Sequence[int] = ()) -> list[int]:
+        """Add the likeliest cuts until there are so many parts, or no room for more."""
         total = int(self._size(start, end))
         floor = self.limits.min_words or max(1, min(FEWEST_WORDS, total // (3 * parts)))
         parts = min(parts, total // floor)
-        cuts: list[int] = []
-        ends = np.array([0, total])  # In words.
+        cuts = list(given)
+        ends = self._size(start, np.array([start, *cuts, end]))
         # Cutting between the words of a sentence is for meeting sizes, not a count.
         for places, strengths in islice(self._tiers(start, end, 0), 2):
             positions = self._size(start, places)
@@ -126,6 +133,8 @@ class Grower:
                 lost = (left + right) // floor - left // floor - right // floor
                 room = np.minimum(left, right)
                 allowed = (room >= floor) & (lost <= (np.diff(ends) // floor).sum() - parts)
+                if self.limits.min_words:
+                    allowed &= self.limits.allow(left) & self.limits.allow(right)
                 if not allowed.any():
                     break
                 scores = strengths + 2 * np.log(np.clip(room * parts / total, 1e-6, 0.6))

@@ -30,7 +30,6 @@ class Units:
     starts: np.ndarray  # In characters.
     opening_ends: np.ndarray  # The token after the unit's first sentence.
     opens_block: np.ndarray
-    opens_sentence: np.ndarray
     is_item: np.ndarray
     speakers: np.ndarray  # 0 outside turns.
 
@@ -68,7 +67,9 @@ def find_units(prose: Prose) -> Units:
     )
     owners = np.searchsorted(blocks, sentences[:-1], side="right") - 1
     lengths, block_lengths = np.diff(sentences), np.diff(blocks)
-    in_long_block = block_lengths[owners] > _LONGEST_BLOCK
+    # The paragraphs of one voice's subtitles are the reader's guess, and no evidence.
+    has_paragraphs = prose.layout.unit != "time" or bool(speakers.any())
+    in_long_block = block_lengths[owners] > _LONGEST_BLOCK * has_paragraphs
     chosen = [
         blocks[:1],
         blocks[np.append((speakers == 0) | (block_lengths >= _SHORTEST_REMARK), True)],
@@ -88,8 +89,7 @@ def find_units(prose: Prose) -> Units:
         np.append(0, _count_words(prose).cumsum())[bounds],
         np.where(opens_block, block_starts[block], prose.starts[firsts]),
         np.minimum(sentences[next_sentence], bounds[1:]),
-        opens_block,
-        sentences[next_sentence - 1] == firsts,
+        opens_block & (has_paragraphs | (firsts == 0)),
         np.array([b.kind == "item" for b in prose.blocks], bool)[block],
         speakers[block],
     )

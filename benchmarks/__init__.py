@@ -1,0 +1,1 @@
+"""Measure the product beside its peers: `python -m benchmarks --help`."""
