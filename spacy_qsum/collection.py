@@ -12,6 +12,8 @@ from .components.stage import Stage, make_inquiry, stages_of
 from .sources import Sources
 from .summary import Summary
 
+_LARGE = 50_000  # Words.
+
 
 class Collection:
     """Indexed documents. The pipeline's summary components answer each question."""
@@ -19,6 +21,8 @@ class Collection:
     def __init__(self, sources: Sources, stages: list[Stage]) -> None:
         self.sources = sources
         self._stages = stages
+        if len(sources.index.stream) > _LARGE:  # Tables are built at first use: have that over.
+            self.summarize(sources.index.quote(int(sources.index.sentences.costs.argmax())))
 
     def summarize(
         self, query: str = "", *, title: str = "", words: int | None = None, explain: bool = False

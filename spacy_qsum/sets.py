@@ -28,8 +28,8 @@ class DocumentSet:
     queries: list[Query]
 
 
-def parse_set(record: dict[str, Any], where: str, source: str = "") -> DocumentSet:
-    """Check a record, or raise `InputError`."""
+def parse_set(record: dict[str, Any], where: str, *, source: str = "", gold: bool = False) -> DocumentSet:
+    """Check a record, or raise `InputError`. With `gold`, each query must have an answer."""
 
     def require(condition: object, cause: str) -> None:
         if not condition:
@@ -47,6 +47,7 @@ def parse_set(record: dict[str, Any], where: str, source: str = "") -> DocumentS
             words is None or (type(words) in (int, float) and words >= 1 and words % 1 == 0),
             '"max_words" must be a whole number above 0',
         )
+        require(references or relevant or not gold, f'query {number} has no "references"')
         require(_is_list_of(references, str), '"references" must be a list of strings')
         require(
             _is_list_of(relevant, list)

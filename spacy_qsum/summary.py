@@ -48,7 +48,7 @@ class Summary:
     @property
     def text(self) -> str:
         """The sentences, joined by spaces. A change of speaker starts a new line."""
-        parts = []
+        parts: list[str] = []
         for before, sentence in zip([None, *self.sentences], self.sentences):
             parts += " " if before and before.speaker == sentence.speaker else "\n", sentence.text
         return "".join(parts[1:])

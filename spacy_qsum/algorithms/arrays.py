@@ -93,7 +93,7 @@ class Bags:
         runs = runs_of(cells)
         rows, terms = np.divmod(cells[runs[:-1]], max(width, 1))
         bounds = bounds_of(np.bincount(rows, minlength=height))
-        return cls(bounds, terms, lengths_of(runs).astype(np.float32), width)
+        return cls(bounds, terms, lengths_of(runs), width)
 
     def __len__(self) -> int:
         return len(self.bounds) - 1
@@ -109,7 +109,9 @@ class Bags:
 
     def row_sums(self, entries: np.ndarray) -> np.ndarray:
         """Add up a value of each entry, row by row."""
-        return np.bincount(self.rows, entries, len(self))
+        return np.bincount(self.rows, entries, len(self)).astype(
+            float, copy=False
+        )  # Also if empty.
 
     def take(self, rows: np.ndarray) -> "Bags":
         """Return the chosen rows."""
@@ -123,9 +125,8 @@ class Bags:
 
     def merge(self, groups: np.ndarray, height: int) -> "Bags":
         """Add the rows up by their groups."""
-        times = self.counts.astype(np.int64)
-        rows = groups[self.rows].repeat(times)
-        return Bags.count(rows, self.terms.repeat(times), height, self.width)
+        rows = groups[self.rows].repeat(self.counts)
+        return Bags.count(rows, self.terms.repeat(self.counts), height, self.width)
 
     def spread(self) -> np.ndarray:
         """Return the number of rows that each term occurs in."""
@@ -133,4 +134,5 @@ class Bags:
 
     def matrix(self) -> csr_array:
         """Return the counts as a SciPy matrix."""
-        return csr_array((self.counts, self.terms, self.bounds), shape=(len(self), self.width))
+        counts = self.counts.astype(np.float32)
+        return csr_array((counts, self.terms, self.bounds), shape=(len(self), self.width))

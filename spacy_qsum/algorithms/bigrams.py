@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from spacy_toc.common.kernels import kernel
 from spacy_toc.common.networks import Rows
 
-from .arrays import Bags, gather, lengths_of, owners_of, project, renumber, unit_length
+from .arrays import Bags, lengths_of, project, renumber, unit_length
+from .index import Index
 from .inquiry import Inquiry
 
 COMMON_WORDS = 4000  # Only these have weights of their own, alone and in pairs.
@@ -28,25 +30,24 @@ class Occurrences:
 def find_pairs(inquiry: Inquiry) -> Occurrences:
     """Collect the pairs of the focus."""
     index, sentences = inquiry.index, inquiry.focus.sentences
-    positions, bounds = gather(index.bounds, sentences)
-    rows = owners_of(bounds)
+    positions, rows = inquiry.positions
     inside = (rows[:-1] == rows[1:]).nonzero()[0]
     positions, rows = positions[inside], rows[inside]
     ids, counts = index.bigrams
     distinct, pairs = renumber(ids[positions])
     places = np.empty(len(distinct), np.int64)
     places[pairs] = positions
-    terms, counts = index.stream[places + np.arange(2)[:, None]], counts[distinct]
+    terms, counts = index.stream[places + [[0], [1]]], counts[distinct]  # noqa: RUF005
     quoted = np.ones(len(rows), bool)
-
-    speakers = index.sentences.speakers[sentences]
-    spoken = np.append(lengths_of(index.speaker_bounds) > 1, False)[speakers].nonzero()[0]
-    if len(spoken):
+    if index.sentences.speaker_names:
+        speakers = index.sentences.speakers[sentences]
+        spoken = np.append(lengths_of(index.speaker_bounds) > 1, False)[speakers].nonzero()[0]
         names, numbers = renumber(speakers[spoken])
         name_terms = index.speaker_terms[index.speaker_bounds[names] + np.arange(2)[:, None]]
         rows, pairs = np.append(rows, spoken), np.append(pairs, numbers + len(distinct))
         quoted = np.append(quoted, index.sentences.has_label[sentences[spoken]])
-        terms, counts = np.hstack([terms, name_terms]), np.append(counts, np.zeros(len(names)))
+        terms = np.hstack([terms, name_terms.clip(0).astype(terms.dtype)])
+        counts = np.append(counts, np.zeros(len(names)))
     return Occurrences(rows, pairs, quoted, terms, counts)
 
 
@@ -67,56 +68,67 @@ def describe_pairs(
     relevance: np.ndarray,
 ) -> Rows:
     """Describe some pairs, given how valuable and how relevant each sentence of the focus is."""
-    index, question, focus = inquiry.index, inquiry.question, inquiry.focus
-    size = len(found.counts)
-    used, places = renumber(found.terms.ravel())
-    places = places.reshape(2, size)
-    weights = [value[found.rows], relevance[found.rows], np.ones(len(found.rows))]
-    by_pair = np.array([np.bincount(found.pairs, weight, size) for weight in weights])
-    by_term = np.array([np.bincount(places.ravel(), np.tile(s, 2), len(used)) for s in by_pair]) / 2
-    totals = by_pair.sum(axis=1, keepdims=True) / 1000 + 1e-9
-    best = np.zeros(size)
-    np.maximum.at(best, found.pairs, weights[0])
+    index, question = inquiry.index, inquiry.question
+    pair_terms = found.terms[:, which]
+    terms, places = renumber(pair_terms.ravel())
+    slots = np.full(len(index.terms.stems), len(terms), np.int32)  # The last is for all others.
+    slots[terms] = np.arange(len(terms))
+    by_pair, by_term = np.zeros((len(found.counts), 4)), np.zeros((len(terms) + 1, 3))
+    _tally(found.rows, found.pairs, found.terms, slots, value, relevance, by_pair, by_term)
+    totals = by_term.sum(axis=0) / 1000 + 1e-9
+    by_pair, by_term = by_pair[which], by_term[:-1]
 
-    shown, places = renumber(places[:, which].ravel())
-    terms, by_term, by_pair = used[shown], by_term[:, shown], by_pair[:, which]
-    vectors = index.term_vectors[terms]
-    centre = unit_length(project(index.vectors[focus.sentences].T, value))
-    words = np.array(
+    fixed, common = index.keep("term table", lambda: _term_table(index))
+    centre = unit_length(project(inquiry.vectors.T, value))
+    words = np.concatenate(
         [
-            *np.log(by_term / totals + 0.01),
-            np.log(by_term[0] / by_term[2] + 0.01),
-            index.rarity[terms],
-            index.passage_spread[terms] > 0,
-            index.term_capitals[terms],
-            question.likeness[terms],
-            project(vectors, question.vector),
-            project(vectors, centre),
+            np.log(by_term / totals + 0.01),
+            np.log(by_term[:, :1] / by_term[:, 2:] + 0.01),
+            fixed[terms],
+            question.likeness[terms, None],
+            index.term_vectors[terms] @ np.array([question.vector, centre]).T,
         ],
-        np.float32,
-    ).T
-    first, second = found.terms[:, which]
+        axis=1,
+        dtype=np.float32,
+    )
     asked = np.zeros(len(which), bool)
-    for pair in question.pairs:
-        asked |= (first == pair[0]) & (second == pair[1])
-    counts = found.counts[which]
-    own = [
-        *np.log(by_pair / totals + 0.01),
-        np.log(by_pair[2]),
-        np.log(best[which] + 0.01),
-        np.log(by_pair[1] / by_pair[2] + 0.01),
-        np.log1p(counts.clip(max=8)),
-        counts == 0,
-        asked,
-        np.full(len(which), not question.keywords),
-    ]
-    numbers = [
-        np.array(own, np.float32).T,
-        words[places[: len(which)]],
-        words[places[len(which) :]],
-    ]
-    rows = index.terms.rows[found.terms[:, which]].astype(np.int64)
-    rows *= rows < COMMON_WORDS
-    bucket = (rows[0] * COMMON_WORDS + rows[1]) % _PAIR_BUCKETS * rows.all(axis=0)
-    ids = np.column_stack([rows[0], rows[1] + COMMON_WORDS, bucket + 2 * COMMON_WORDS])
-    return Rows(np.hstack(numbers), ids)
+    for first, second in question.pairs:
+        asked |= (pair_terms[0] == first) & (pair_terms[1] == second)
+    counts, (_, relevant, uses, best) = found.counts[which], by_pair.T
+    own = [*(by_pair[:, :3] / totals).T, uses, best, relevant / uses, np.minimum(counts, 8) + 1]
+    flags = [counts == 0, asked, np.full(len(which), not question.keywords)]
+    logs = np.log(np.array(own, np.float32) + 0.01)
+    numbers = [logs.T, np.array(flags).T, words[places[: len(which)]], words[places[len(which) :]]]
+    first, second = common[pair_terms]
+    bucket = (first * COMMON_WORDS + second) % _PAIR_BUCKETS * (first * second > 0)
+    ids = np.array([first, second + COMMON_WORDS, bucket + 2 * COMMON_WORDS]).T
+    return Rows(np.concatenate(numbers, axis=1), ids)
+
+
+def _term_table(index: Index) -> tuple[np.ndarray, np.ndarray]:
+    """Return each term's fixed features, and its id among the common words or 0."""
+    columns, rows = [index.rarity, index.passage_spread > 0, index.term_capitals], index.terms.rows
+    return np.column_stack(columns).astype(np.float32), rows * (rows < COMMON_WORDS)
+
+
+@kernel
+def _tally(
+    rows: np.ndarray,
+    pairs: np.ndarray,
+    terms: np.ndarray,
+    slots: np.ndarray,
+    value: np.ndarray,
+    relevance: np.ndarray,
+    by_pair: np.ndarray,
+    by_term: np.ndarray,
+) -> None:
+    """Sum value, relevance and uses for each pair and each term, and find a pair's best value."""
+    for entry in range(len(rows)):
+        pair, row = pairs[entry], rows[entry]
+        amounts = value[row], relevance[row], 1.0
+        for column in range(3):
+            by_pair[pair, column] += amounts[column]
+            by_term[slots[terms[0, pair]], column] += amounts[column] / 2
+            by_term[slots[terms[1, pair]], column] += amounts[column] / 2
+        if value[row] > by_pair[pair, 3]:
+            by_pair[pair, 3] = value[row]

@@ -25,7 +25,7 @@ CONNECTIVES = _words(
 DEFINING = _words("is are was were means refers called known defined include includes")
 REASONING = _words("because cause caused causes due result since therefore")
 
-# A query that has only these, and one of the first kind, asks about the text as a whole.
+# Words that frame a question without being its subject. The first kind name the whole text.
 WHOLE_TEXT = _words(
     "article book chapter conversation document documents gist meeting overview paper recap report "
     "story summarise summarize summary synopsis talk text tldr transcript"
@@ -33,9 +33,9 @@ WHOLE_TEXT = _words(
 FRAMING = WHOLE_TEXT | _words(
     "brief briefly conclusion conclusions describe described details discuss discussed discussing "
     "discussion discussions entire explain general happen happened happening happens ideas "
-    "important key main mainly mention mentioned opinion opinions overall plot points relationship role s "
-    "said setting settings significance takeaways talked talking tell think thought topic topics "
-    "view views"
+    "important key main mainly mention mentioned opinion opinions overall plot points "
+    "relationship role s  said setting settings significance takeaways talked talking tell think "
+    "thought topic topics  view views"
 )
 FRAMING_TALK = FRAMING | _words(
     "agree agreed argue comment comments conclude concluded decide decided decision decisions "

@@ -9,7 +9,7 @@ import numpy as np
 from spacy_toc.common.background import WIDTH, get_background
 from spacy_toc.common.prose import Prose
 
-from .arrays import Bags, bounds_of, gather, lengths_of, owners_of, renumber, runs_of, unit_length
+from .arrays import Bags, bounds_of, gather, lengths_of, owners_of, runs_of, unit_length
 from .sentences import describe_form, find_sentences
 from .terms import Terms, read_terms
 
@@ -50,7 +50,7 @@ class Index:
         self.passages = owners_of(self.passage_bounds)
         self.passage_words = lengths_of(reached[self.passage_bounds])
         self.passage_sources = self.sources[self.passage_bounds[:-1]]
-        self.passage_starts = self.bounds[self.passage_bounds[:-1]]
+        self.passage_at = self.passages.astype(np.int32).repeat(lengths_of(self.bounds))
         self.passage_bags = self.bags.merge(self.passages, len(self.passage_words))
         self.passage_spread = self.passage_bags.spread()
         self.idf = np.log((len(self.passage_words) + 1) / (self.passage_spread + 0.5))

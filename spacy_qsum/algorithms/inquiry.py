@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .arrays import gather, owners_of
 from .index import Index
 from .marcu import align
 from .question import Question, read_question
@@ -47,6 +48,22 @@ class Inquiry:
         return narrow(self.index, self.question, self.words)
 
     @cached_property
+    def positions(self) -> tuple[np.ndarray, np.ndarray]:
+        """Every position of the focus, and the row of its sentence."""
+        positions, bounds = gather(self.index.bounds, self.focus.sentences)
+        return positions, owners_of(bounds)
+
+    @cached_property
+    def trust(self) -> np.ndarray:
+        """How far each sentence of the focus speaks for the topic."""
+        return self.focus.scores**4 * self.focus.weights
+
+    @property
+    def vectors(self) -> np.ndarray:
+        """The meaning of each sentence of the focus."""
+        return self.index.vectors[self.focus.sentences]
+
+    @cached_property
     def is_matched(self) -> bool:
         """Whether anything in the collection bears on the question."""
         return len(self.index.stream) > 0 and bears_on(self.index, self.question, self.focus)
@@ -56,7 +73,9 @@ class Inquiry:
         if narrowed:
             expansion = expand_focus(self.index, self.focus, self.question, self.title, settings)
         else:
-            expansion = expand_collection(self.index, self.question, self.query, self.title, settings)
+            expansion = expand_collection(
+                self.index, self.question, self.query, self.title, settings
+            )
         self._expansion = expansion
         self._aligned = None
         return expansion

@@ -2,47 +2,58 @@
 
 import numpy as np
 
-from .arrays import Bags, gather, owners_of, renumber
+from spacy_toc.common.kernels import kernel
 
-_TOLERANCE = 1e-9
+from .arrays import Bags
+
+_TOLERANCE = 1e-9  # Similarities this close are equal: the earliest such sentence goes.
 
 
 def align(bags: Bags, documents: np.ndarray, weights: np.ndarray, query: np.ndarray) -> np.ndarray:
-    """Return a mask of the sentences kept. `documents` has their bounds; `query`, term counts.
-
-    Each document's term vector, its length and its product with the query are updated as
-    sentences go, and every document takes its next step at once.
-    """
-    kept = np.zeros(len(bags), bool)
-    overlaps = bags.row_sums(bags.counts * (weights**2 * query)[bags.terms])
-    rows, bounds = gather(documents, (np.add.reduceat(overlaps, documents[:-1]) > 0).nonzero()[0])
-    if not len(rows):
-        return kept
-    bags, overlaps, owners, firsts = bags.take(rows), overlaps[rows], owners_of(bounds), bounds[:-1]
+    """Return a mask of the sentences kept. `documents` has their bounds; `query`, term counts."""
     values = bags.counts * weights[bags.terms]
-    cells = renumber(owners[bags.rows] * bags.width + bags.terms)[1]
-    totals = np.bincount(cells, values)  # Each document's weight for each of its terms.
-    squares = bags.row_sums(values**2)
-    products = np.add.reduceat(overlaps, firsts)
-    lengths = np.add.reduceat(bags.row_sums(values * totals[cells]), firsts)  # Squared.
-    numbers, present = np.arange(len(rows)), np.ones(len(rows), bool)
-
-    while True:
-        shortened = lengths[owners] - 2 * bags.row_sums(values * totals[cells]) + squares
-        without = (products[owners] - overlaps) / np.sqrt(np.maximum(shortened, 1e-6))
-        without[~present] = -1
-        best = np.maximum.reduceat(without, firsts) * (1 - _TOLERANCE)
-        going_on = best * (1 + 2 * _TOLERANCE) >= products / np.sqrt(lengths)
-        if not going_on.any():
-            break
-        earliest = np.minimum.reduceat(
-            np.where(without >= best[owners], numbers, len(rows)), firsts
-        )
-        dropped = earliest[going_on]
-        present[dropped] = False
-        products[going_on] -= overlaps[dropped]
-        lengths[going_on] = shortened[dropped]
-        entries = gather(bags.bounds, dropped)[0]
-        totals[cells[entries]] -= values[entries]
-    kept[rows[present]] = True
+    overlaps = bags.row_sums(values * (weights * query)[bags.terms])
+    kept = np.zeros(len(bags), bool)
+    _align(bags.bounds, bags.terms, values, overlaps, documents, np.zeros(bags.width), kept)
     return kept
+
+
+@kernel
+def _align(
+    bounds: np.ndarray,
+    terms: np.ndarray,
+    values: np.ndarray,
+    overlaps: np.ndarray,
+    documents: np.ndarray,
+    totals: np.ndarray,
+    kept: np.ndarray,
+) -> None:
+    """Update the rest's term vector, squared length and product with the query as sentences go."""
+    for document in range(len(documents) - 1):
+        first, last = documents[document], documents[document + 1]
+        product = length = 0.0
+        for row in range(first, last):
+            product += overlaps[row]
+        if product == 0:
+            continue
+        for entry in range(bounds[first], bounds[last]):
+            length += values[entry] * (2 * totals[terms[entry]] + values[entry])
+            totals[terms[entry]] += values[entry]
+        kept[first:last] = True
+        while True:
+            dropped, best, best_length = -1, product / length**0.5 - 2 * _TOLERANCE, 0.0
+            for row in range(first, last):
+                if kept[row] and product - overlaps[row] > _TOLERANCE:
+                    rest = length
+                    for entry in range(bounds[row], bounds[row + 1]):
+                        rest -= values[entry] * (2 * totals[terms[entry]] - values[entry])
+                    similarity = (product - overlaps[row]) / rest**0.5
+                    if similarity > best + _TOLERANCE:
+                        dropped, best, best_length = row, similarity, rest
+            if dropped < 0:
+                break
+            kept[dropped], product, length = False, product - overlaps[dropped], best_length
+            for entry in range(bounds[dropped], bounds[dropped + 1]):
+                totals[terms[entry]] -= values[entry]
+        for entry in range(bounds[first], bounds[last]):
+            totals[terms[entry]] = 0

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from thinc.api import Model, NumpyOps
+from thinc.api import Model
 
 from spacy_toc.common.networks import Rows, build_network, dump_network, load_network, predict
 
@@ -12,20 +12,7 @@ from .bigrams import ID_RANGE
 from .inquiry import Inquiry
 
 _OPENERS = 400  # The commonest words have weights of their own as a sentence's first word.
-_ONE_THREAD = 1 << 18  # OpenBLAS shares out larger products.
 VALUE, RELEVANCE = range(2)  # The outputs of the sentence network.
-
-
-class SingleThreadOps(NumpyOps):
-    """Multiplies by NumPy, several times as fast as by BLIS, in pieces too small for threads."""
-
-    def gemm(self, x: Any, y: Any, out: Any = None, trans1: bool = False, trans2: bool = False) -> Any:
-        x, y = x.T if trans1 else x, np.ascontiguousarray(y.T if trans2 else y)
-        out = np.empty((len(x), y.shape[1]), np.float32) if out is None else out
-        step = max(8, _ONE_THREAD // max(y.size, 1))
-        for start in range(0, len(x), step):
-            np.matmul(x[start : start + step], y, out=out[start : start + step])
-        return out
 
 
 @dataclass
@@ -36,10 +23,6 @@ class Network:
     shape: dict[str, Any]
     means: np.ndarray
     scales: np.ndarray
-
-    def __post_init__(self) -> None:
-        for node in self.model.walk():
-            node.ops = SingleThreadOps()
 
     @classmethod
     def for_sentences(cls, sample: np.ndarray, width: int) -> "Network":
@@ -80,6 +63,6 @@ class Network:
 def sentence_rows(inquiry: Inquiry, numbers: np.ndarray) -> Rows:
     """Set each sentence's first word beside its features."""
     index = inquiry.index
-    firsts = index.bounds[inquiry.focus.sentences].clip(max=len(index.stream) - 1)
+    firsts = np.minimum(inquiry.focus.edges[:, 0, 0], len(index.stream) - 1)
     rows = index.terms.rows[index.stream[firsts]]
     return Rows(numbers, (rows * (rows < _OPENERS))[:, None])

@@ -32,7 +32,8 @@ class PaperRanker:
         scores = shares.sum(axis=0)
         order = (-scores).argsort(kind="stable")
         best = order[self.without_redundancy(topic.bags, rows[order], expansion.weights)]
-        fitting, room = [], inquiry.words
+        fitting: list[int] = []
+        room = inquiry.words
         for rank, cost in zip(best, index.sentences.costs[topic.sentences[rows[best]]]):
             if cost <= room or not fitting:
                 fitting.append(rank)
@@ -40,7 +41,9 @@ class PaperRanker:
         sentences = topic.sentences[rows[fitting]]
         path = shortest_path(_distances(topic.bags.take(rows[fitting]), index.sources[sentences]))
         reasons = [dict(zip(FEATURES, column)) for column in shares[:, fitting].T.tolist()]
-        return [inquiry.pick(sentences[stop], scores[fitting[stop]], reasons[stop]) for stop in path]
+        return [
+            inquiry.pick(sentences[stop], scores[fitting[stop]], reasons[stop]) for stop in path
+        ]
 
     def without_redundancy(self, bags: Bags, ranked: np.ndarray, weights: np.ndarray) -> list[int]:
         """Return the ranks of the best sentences of which no two share too many terms."""

@@ -13,10 +13,11 @@ from .english import FILLERS, FRAMING, FRAMING_TALK, WHOLE_TEXT
 from .index import Index
 from .terms import read_terms
 
+_PASSAGES_PER_USE = 2000  # A term that is used less often stands in for no other.
 _MOST_NAMESAKES = 3
 _WEAK = 0.25  # The weight of a word that frames the question or names a speaker.
 _TELLING_STOP_WORD = 2.2  # Stop words of a higher IDF, such as "move" or "amount", can be topics.
-_QUESTION_WORDS = frozenset({"why", "whom", "whose", "whether", "regarding", "did", "does"})
+_NO_TOPICS = FILLERS | frozenset({"why", "whom", "whose", "whether", "regarding", "did", "does"})
 _SIMILAR, _MOST_SIMILAR, _SKETCH = 0.55, 6, 32
 
 
@@ -33,13 +34,18 @@ class Keyword(NamedTuple):
 
 @dataclass
 class Question:
-    """A query and its title. One without keywords asks for a general summary."""
+    """A query and its title."""
 
     keywords: list[Keyword]
     pairs: set[tuple[int, int]]  # Adjacent terms, stop words included.
     likeness: np.ndarray  # Of each of the collection's terms to a keyword.
     vector: np.ndarray
     speakers: np.ndarray  # Whether each speaker is named, then False for "no speaker".
+
+    @property
+    def is_specific(self) -> bool:
+        """Whether it asks about a subject or a speaker, and not about the text as a whole."""
+        return bool(self.keywords or self.speakers.any())
 
 
 def read_question(index: Index, text: str) -> Question:
@@ -83,14 +89,16 @@ def read_question(index: Index, text: str) -> Question:
             matches = _similar_terms(index, meaning) | matches if strength == 1 else matches
         for match, value in matches.items():
             likeness[match] = max(likeness[match], strength * value)
-        keyword = Keyword(int(ids[term]), strength, rarities[term], meaning, *_occurrences(index, matches))
+        keyword = Keyword(
+            int(ids[term]), strength, rarities[term], meaning, *_occurrences(index, matches)
+        )
         keywords.append(keyword)
     pairs = {pair for pair in pairwise(in_order.tolist()) if keywords and min(pair) >= 0}
     return Question(keywords, pairs, likeness, unit_length(vector), speakers)
 
 
 def _may_be_topic(word: str) -> bool:
-    return len(word) > 2 and word.isalpha() and word not in FILLERS | _QUESTION_WORDS
+    return len(word) > 2 and word.isalpha() and word not in _NO_TOPICS
 
 
 def _occurs(index: Index, term: int) -> bool:
@@ -115,7 +123,8 @@ def _named_speakers(index: Index, asked: np.ndarray, capitalised: set[int]) -> n
 
 def _similar_terms(index: Index, meaning: np.ndarray) -> dict[int, float]:
     def collect() -> tuple[np.ndarray, np.ndarray]:
-        known = ((index.terms.rows > 0) & (index.passage_spread > 0)).nonzero()[0]
+        is_used = index.passage_spread > len(index.passage_words) // _PASSAGES_PER_USE
+        known = ((index.terms.rows > 0) & is_used).nonzero()[0]
         return known, unit_length(index.term_vectors[known, :_SKETCH]).T.copy()
 
     # The vectors' first components rule out most terms at a fraction of the cost.
@@ -130,7 +139,7 @@ def _similar_terms(index: Index, meaning: np.ndarray) -> dict[int, float]:
 
 def _occurrences(index: Index, matches: dict[int, float]) -> tuple[np.ndarray, np.ndarray]:
     postings = [index.postings(term) for term in matches]
-    positions = np.concatenate([np.empty(0, np.int64), *postings])
-    likeness = np.repeat(list(matches.values()), np.array(list(map(len, postings)), np.int64))
+    positions = np.concatenate([np.empty(0, np.int32), *postings])
+    likeness = np.array(list(matches.values()), float).repeat(list(map(len, postings)))
     order = positions.argsort(kind="stable")
     return positions[order], likeness[order]

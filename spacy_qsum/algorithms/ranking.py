@@ -1,21 +1,25 @@
 """The default method: judge the focus's sentences, then choose them for what they cover."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from spacy_toc.common.networks import Rows, sigmoid
 
-from .arrays import by_highest
+from .arrays import Bags, by_highest, lengths_of
 from .bigrams import describe_pairs, find_pairs, pairs_of
-from .features import describe
+from .features import describe, topic_terms
 from .inquiry import Inquiry, Pick
 from .networks import RELEVANCE, VALUE, Network, sentence_rows
-from .retrieval import surrounding_means
-from .selection import Candidates, P, select, shortlist, usable_rows
+from .readability import usable_rows
+from .selection import select, shortlist
 
+_VALUE_POWER, _RELEVANCE_POWER = 0.1, 0.8  # The pairs' worth already has most of the value.
+_LEAST_RELEVANCE = 0.3  # As a share of the best shortlisted sentence's.
 _REASONS = 3
+_DIRECT = 0
+Offer = tuple[Bags, np.ndarray, np.ndarray]  # Each sentence's units, their worth, and its boost.
 
 
 @dataclass
@@ -27,16 +31,16 @@ class Judgement:
 
     @classmethod
     def from_outputs(cls, inquiry: Inquiry, outputs: np.ndarray) -> "Judgement":
-        """Read the outputs of the sentence network."""
-        value = np.exp((outputs[:, VALUE] - outputs[:, VALUE].max()).clip(-30).astype(float))
-        logits = outputs[:, RELEVANCE]
-        beside = surrounding_means(inquiry.index, inquiry.focus, logits[None], "beside it")[0]
-        return cls(value, by_highest(sigmoid((logits + beside) / 2) + 1e-4))
+        """Read the outputs of the sentence network. Neighbours steady its view of relevance."""
+        value, own = outputs[:, VALUE].astype(float), outputs[:, RELEVANCE].astype(float)
+        own *= inquiry.question.is_specific  # Everything is relevant to a general summary.
+        logits = (own + inquiry.focus.means(own[None], "beside it")[0]) / 2
+        return cls(np.exp(value - value.max()) + 1e-12, by_highest(sigmoid(logits) + 1e-4))
 
     @property
     def merit(self) -> np.ndarray:
         """Both in one."""
-        return self.value * self.relevance ** P["rel"]
+        return self.value * self.relevance**_RELEVANCE_POWER
 
 
 @dataclass
@@ -45,7 +49,7 @@ class Ranker:
 
     groups: Sequence[str]
     sentences: Network
-    pairs: Network | None  # Without it, a sentence's terms share its value.
+    pairs: Network | None  # Without it, a sentence's terms share its merit.
 
     def rank(self, inquiry: Inquiry) -> list[Pick]:
         """Return the summary in reading order. A single sentence may exceed the budget."""
@@ -54,34 +58,20 @@ class Ranker:
         names, numbers = describe(inquiry, self.groups)
         rows = sentence_rows(inquiry, numbers)
         judged = Judgement.from_outputs(inquiry, self.sentences(rows))
-        listed = shortlist(inquiry, judged.merit, usable_rows(inquiry))
+        merit = judged.merit
+        listed = shortlist(inquiry, merit, usable_rows(inquiry))
         if self.pairs is None:
-            candidates = _term_candidates(inquiry, listed, judged.merit)
+            offer = _offer_terms(inquiry, listed, merit)
         else:
-            found = find_pairs(inquiry)
-            units, which = pairs_of(found, listed, len(numbers))
-            logits = self.pairs(
-                describe_pairs(inquiry, found, which, judged.value, judged.relevance)
-            )
-            worth = np.exp(logits[:, 0] - logits.max(initial=-1e9))
-            boosts = judged.value ** P["val"] * judged.relevance ** P["rel"]
-            candidates = Candidates(inquiry.focus.sentences[listed], units, worth, boosts[listed] * (judged.relevance[listed]>=P["rf"]))
-        chosen, scores = _choose(inquiry, candidates)
-        return [
-            inquiry.pick(
-                candidates.sentences[row],
-                scores[row],
-                self._reasons(names, rows, listed[row]) if inquiry.explain else None,
-            )
-            for row in chosen
-        ]
+            offer = _offer_pairs(inquiry, listed, judged, self.pairs)
+        return _choose(inquiry, listed, offer, lambda row: self._reasons(names, rows, row))
 
     def _reasons(self, names: list[str], rows: Rows, row: int) -> dict[str, float]:
-        """Return the features whose change to the focus's mean would cost the sentence most."""
+        """Return the share of its merit that the sentence would lose, were a feature average."""
         trials = rows.take(np.full(len(names) + 1, row))
         np.fill_diagonal(trials.numbers, rows.numbers.mean(axis=0))
         outputs = self.sentences(trials).astype(float)
-        merits = np.exp(outputs[:, VALUE]) * np.sqrt(sigmoid(outputs[:, RELEVANCE]) + 1e-4)
+        merits = Judgement(np.exp(outputs[:, VALUE]), sigmoid(outputs[:, RELEVANCE]) + 1e-4).merit
         losses = 1 - merits[:-1] / merits[-1]
         strongest = (-losses).argsort(kind="stable")[:_REASONS]
         return {names[column]: float(losses[column]) for column in strongest if losses[column] > 0}
@@ -89,40 +79,51 @@ class Ranker:
 
 def rank_plainly(inquiry: Inquiry) -> list[Pick]:
     """Rank without weights, by keywords and by the topic's terms: for languages but English."""
-    names, numbers = describe(inquiry, ["meaning"])
-    shares = {"terms of the topic": numbers[:, names.index("terms of the topic")] + 0.01}
+    shares = {"terms of the topic": topic_terms(inquiry, inquiry.index.idf) + 0.01}
     if inquiry.question.keywords:
-        shares = {name: 0.25 * share for name, share in shares.items()}
-        shares["keywords in the sentence"] = 0.35 * inquiry.focus.by_idf[0]
-        shares["keywords overall"] = 0.4 * inquiry.focus.scores
-    merit = np.sum(list(shares.values()), axis=0)
+        shares["terms of the topic"] *= 0.25
+        shares["keywords in the sentence"] = 0.25 * inquiry.focus.by_idf[0]
+        shares["keywords overall"] = 0.5 * inquiry.focus.scores
+    merit = np.sum(list(shares.values()), axis=0) ** 2
     listed = shortlist(inquiry, merit, usable_rows(inquiry))
-    candidates = _term_candidates(inquiry, listed, merit)
-    chosen, scores = _choose(inquiry, candidates)
+    offer = _offer_terms(inquiry, listed, merit)
+    return _choose(
+        inquiry, listed, offer, lambda row: {k: float(v[row]) for k, v in shares.items()}
+    )
+
+
+def _offer_pairs(inquiry: Inquiry, listed: np.ndarray, judged: Judgement, pairs: Network) -> Offer:
+    """A sentence gains the chances that its word pairs are in a reference summary."""
+    found = find_pairs(inquiry)
+    units, which = pairs_of(found, listed, len(judged.value))
+    if not len(which):
+        return _offer_terms(inquiry, listed, judged.merit)
+    logits = pairs(describe_pairs(inquiry, found, which, judged.value, judged.relevance))[:, 0]
+    relevance = judged.relevance[listed]
+    boosts = judged.value[listed] ** _VALUE_POWER * relevance**_RELEVANCE_POWER
+    boosts *= 1 + _DIRECT * (inquiry.focus.coverage[0, listed] ** 2 * (len(inquiry.question.keywords) > 1))
+    boosts *= relevance >= _LEAST_RELEVANCE * relevance.max()
+    return units, np.exp(logits - logits.max()), boosts
+
+
+def _offer_terms(inquiry: Inquiry, listed: np.ndarray, merit: np.ndarray) -> Offer:
+    """A sentence gains its merit for each word, less the share of its terms already said."""
+    units = inquiry.focus.bags.take(listed)
+    costs = inquiry.index.sentences.costs[inquiry.focus.sentences[listed]]
+    return units, np.ones(units.width), merit[listed] * costs / lengths_of(units.bounds).clip(1)
+
+
+def _choose(
+    inquiry: Inquiry, listed: np.ndarray, offer: Offer, reasons: Callable[[int], dict[str, float]]
+) -> list[Pick]:
+    """Select, then put the best source first and each source's sentences in their own order."""
+    chosen, gains = select(inquiry, listed, *offer)
+    sentences, scores = inquiry.focus.sentences[listed], by_highest(gains)
+    sources = inquiry.index.sources[sentences].tolist()
+    order = [sources[place] for place in chosen] if inquiry.question.keywords else sources
     return [
         inquiry.pick(
-            candidates.sentences[row],
-            scores[row],
-            {name: float(share[listed[row]]) for name, share in shares.items()},
+            sentences[place], scores[place], reasons(listed[place]) if inquiry.explain else {}
         )
-        for row in chosen
+        for place in sorted(chosen, key=lambda place: (order.index(sources[place]), place))
     ]
-
-
-def _term_candidates(inquiry: Inquiry, listed: np.ndarray, merit: np.ndarray) -> Candidates:
-    """A sentence gains its merit for each word, less the share of its terms already said."""
-    sentences = inquiry.focus.sentences[listed]
-    units = inquiry.focus.bags.take(listed)
-    costs = inquiry.index.sentences.costs[sentences]
-    boosts = merit[listed] * costs / np.diff(units.bounds).clip(1)
-    return Candidates(sentences, units, np.ones(units.width), boosts)
-
-
-def _choose(inquiry: Inquiry, candidates: Candidates) -> tuple[list[int], np.ndarray]:
-    """Select, then put the best source first and each source's sentences in their own order."""
-    chosen, scores = select(inquiry, candidates)
-    sources = inquiry.index.sources[candidates.sentences]
-    ranks = {source: rank for rank, source in enumerate(dict.fromkeys(sources[chosen].tolist()))}
-    if inquiry.question.keywords:
-        return sorted(chosen, key=lambda row: (ranks[sources[row]], row)), by_highest(scores)
-    return sorted(chosen), by_highest(scores)

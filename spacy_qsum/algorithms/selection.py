@@ -1,160 +1,127 @@
-"""Choose whole, readable sentences that cover the most under a budget of words."""
-
-from dataclasses import dataclass
+"""Choose the sentences that cover the most under a budget of words."""
 
 import numpy as np
 
-from .arrays import Bags, best_within, lengths_of, project, unit_length
-from .index import Index
+from spacy_toc.common.kernels import kernel
+
+from .arrays import Bags, best_within
 from .inquiry import Inquiry
+from .readability import discounts
 
-P = {
-    "short": 6,
-    "over": 5,
-    "lone": 0.65,
-    "decay": 0.4,
-    "floor": 0.12,
-    "rel": 0.8,
-    "val": 0.1,
-    "bond": 0.45, "rough": 0.85, "rf": 0.3, "unb": 0.5,
-}
-STANDS_ALONE, ANTECEDENT_MISSING = -1, -2
-_NEAR_REPEAT = 0.8  # The share of a sentence's terms that another must have.
-_SIMILAR = 0.6  # Or the share of the terms of both.
-
-
-@dataclass
-class Candidates:
-    """The shortlisted sentences, in text order."""
-
-    sentences: np.ndarray
-    units: Bags  # What each would cover.
-    worth: np.ndarray  # Of each unit.
-    boosts: np.ndarray  # Multiplies a sentence's gain.
-
-
-def usable_rows(inquiry: Inquiry) -> np.ndarray:
-    """Mark the sentences of the focus that may enter the summary."""
-    index, focus = inquiry.index, inquiry.focus
-    grades = index.keep("grades", lambda: _grade(index))[focus.sentences]
-    # A fragment will do where it alone holds the answer, as a line of a list or a form may.
-    answers = focus.coverage[0] > 0.99
-    usable = grades == grades.max()
-    if answers.any() and not (answers & usable).any():
-        usable |= answers & (grades > 0)
-    return usable
+_SHORTLIST_WORDS, _SHORTLIST_PER_WORD = 200, 6
+_OVERHEAD = 5  # Words that a sentence is charged beyond its own, so that short ones do not win.
+_LEANING = 0.65  # The discount on a sentence that comes without its antecedent.
+_COVERED = 0.4  # What a unit is still worth once it has been said.
+_FLOOR = 0.12  # Stop when no sentence gains this share of what the best did.
+_WORTH_CUTTING = 0.6  # Cut the best sentence to fit, unless one that fits gains this share.
+# A near-repeat has this share of the shorter sentence's terms, or of the terms of both.
+_CONTAINED, _SIMILAR = 0.8, 0.6
+_STANDS_ALONE, _ANTECEDENT_MISSING = -1, -2
 
 
 def shortlist(inquiry: Inquiry, merit: np.ndarray, usable: np.ndarray) -> np.ndarray:
     """Return the best of the usable rows of the focus, with their antecedents."""
-    index, focus = inquiry.index, inquiry.focus
+    index, sentences = inquiry.index, inquiry.focus.sentences
     rows = usable.nonzero()[0]
-    costs = index.sentences.costs[focus.sentences[rows]]
-    rows = rows[best_within(merit[rows], costs, 300 + P["short"] * inquiry.words)]
-    leaning = rows[index.form["opens on a pronoun"][focus.sentences[rows]] & (rows > 0)]
-    return np.union1d(rows, leaning[usable[leaning - 1]] - 1)
+    budget = _SHORTLIST_WORDS + _SHORTLIST_PER_WORD * inquiry.words
+    listed = np.zeros(len(usable), bool)
+    listed[rows[best_within(merit[rows], index.sentences.costs[sentences[rows]], budget)]] = True
+    listed[:-1] |= (listed & index.form["opens on a pronoun"][sentences])[1:] & usable[:-1]
+    return listed.nonzero()[0]
 
 
-def _bonded(inquiry: Inquiry) -> np.ndarray:
-    """Mark the sentences that have a term or their meaning in common with the best matches."""
-    index, focus = inquiry.index, inquiry.focus
-    matches = focus.by_rarity[0]
-    anchors = matches >= 0.5 * matches.max()
-    anchored = np.bincount(focus.bags.terms, anchors[focus.bags.rows], focus.bags.width) > 0
-    anchored &= index.rarity[focus.terms] > (2 if index.is_english else 0)
-    vectors = index.vectors[focus.sentences]
-    centre = unit_length(project(vectors.T, anchors * matches))
-    bonded = anchors | (focus.bags.row_sums(anchored[focus.bags.terms]) > 0)
-    bonded |= project(vectors, centre) >= P["bond"]
-    bonded |= index.sentences.speakers[focus.sentences] >= 0  # Speech repeats few of its words.
-    bonded[1:] |= anchors[:-1] & index.form["opens on a pronoun"][focus.sentences[1:]]
-    return bonded
+def select(
+    inquiry: Inquiry, listed: np.ndarray, units: Bags, worth: np.ndarray, boosts: np.ndarray
+) -> tuple[list[int], np.ndarray]:
+    """Return the places in `listed` of the chosen sentences, and each one's first gain per word.
 
-
-def _polish(index: Index) -> np.ndarray:
-    """Return a discount on each sentence that reads less well out of its place."""
-    form = index.form
-    flaws = form["open quotation"].astype(float) + ~form["full stop"] + form["opens in lower case"]
-    flaws += 0.5 * form["opens on a connective"] + 2 * form["fillers"] + 2 * form["stutters"]
-    return P["rough"] ** flaws
-
-
-def _grade(index: Index) -> np.ndarray:
-    """Return 2 for a whole, informative sentence, 1 for a fragment or a question, else 0."""
-    form, sentences = index.form, index.sentences
-    terms, sizes = lengths_of(index.bags.bounds), lengths_of(index.bounds)
-    ended = np.bincount(index.sources, form["full stop"] * sentences.costs, len(index.source_words))
-    is_punctuated = (ended > 0.5 * index.source_words)[index.sources]
-    is_spoken = sentences.speakers >= 0
-    whole = (terms >= 2 + is_spoken) & (sizes >= 4 + 2 * is_spoken) & (form["question"] == 0)
-    whole &= form["full stop"] | ~is_punctuated | ((sizes >= 14) & ~form["breaks off"])
-    whole &= (form["symbols"] < 0.6) & (form["fillers"] < 0.5)
-    return (terms > 0).astype(np.int8) + whole
-
-
-def select(inquiry: Inquiry, candidates: Candidates) -> tuple[list[int], np.ndarray]:
-    """Return the chosen candidates, and every candidate's gain for each word at the outset.
-
-    The best alone is returned, though it does not fit, where nothing nearly as good does.
+    A sentence gains the worth of its units, times its boost. The best alone is returned, though
+    it does not fit, where nothing nearly as good does.
     """
-    index, units, sentences = inquiry.index, candidates.units, candidates.sentences
-    costs, worth = index.sentences.costs[sentences], candidates.worth.copy()
-    antecedents = _antecedents(index, sentences)
-    before = antecedents.clip(0)
-    terms = index.bags.take(sentences).compact()[0]
-    sizes = lengths_of(terms.bounds)
-    is_open, is_chosen = np.ones(len(sentences), bool), np.zeros(len(sentences), bool)
-    boosts = candidates.boosts * index.keep(("polish", P["rough"]), lambda: _polish(index))[sentences]
-    if inquiry.question.keywords:
-        boosts *= np.where(_bonded(inquiry)[inquiry.focus.sentences.searchsorted(sentences)], 1, P["unb"])
-    opening = units.row_sums(worth[units.terms]) * boosts / (costs + P["over"])
-    floor, room = P["floor"] * opening.max(), inquiry.words
-    chosen: list[int] = []
-    while True:
-        gains = units.row_sums(worth[units.terms]) * boosts
-        is_open &= costs <= room
-        leans = (antecedents == ANTECEDENT_MISSING) | ((antecedents >= 0) & ~is_chosen[before])
-        alone = gains / (costs + P["over"]) * is_open
-        joint = costs + costs[before]
-        paired = (gains + gains[before]) / (joint + P["over"])
-        paired *= leans & (antecedents >= 0) & is_open & is_open[before] & (joint <= room)
-        paired *= (alone >= floor) * np.where(leans[before], P["lone"], 1)
-        best_of_both = np.maximum(np.where(leans, P["lone"], 1) * alone * (alone >= floor), paired)
-        best = int(best_of_both.argmax())
-        if (
-            not chosen
-            and costs[opening.argmax()] > room
-            and opening[best] * is_open[best] < 0.6 * opening.max()
-        ):
-            return [int(opening.argmax())], opening
-        if best_of_both[best] <= 0:
-            # With words to spare, an antecedent is worth having for its own sake.
-            wanted = (is_chosen & leans & (antecedents >= 0) & is_open[before]).nonzero()[0]
-            if not len(wanted):
-                return chosen or [int(opening.argmax())], opening
-            best = before[wanted[0]]
-            paired[best] = -1
-        for row in [before[best], best] if paired[best] == best_of_both[best] else [best]:
-            if is_open[row]:
-                chosen.append(int(row))
-                is_chosen[row] = True
-                room -= costs[row]
-                worth[units.row(row)] *= P["decay"]
-                is_open &= ~_repeats(terms, sizes, row)
+    index, sentences = inquiry.index, inquiry.focus.sentences[listed]
+    costs, boosts = index.sentences.costs[sentences], boosts * discounts(inquiry)[listed]
+    opening = units.row_sums(worth[units.terms]) * boosts / (costs + _OVERHEAD)
+    best, is_open = int(opening.argmax()), costs <= inquiry.words
+    if (opening * is_open).max() <= _WORTH_CUTTING * opening[best]:
+        return [best], opening
 
-
-def _antecedents(index: Index, sentences: np.ndarray) -> np.ndarray:
-    """Return the candidate that each candidate leans on."""
     leans = index.form["opens on a pronoun"][sentences] & (index.depths[sentences] > 0)
-    follows = np.append(False, sentences[1:] == sentences[:-1] + 1)
-    rows = np.where(follows, np.arange(len(sentences)) - 1, ANTECEDENT_MISSING)
-    return np.where(leans, rows, STANDS_ALONE)
+    follows = sentences.searchsorted(sentences - 1) < np.arange(len(listed))
+    antecedents = np.where(follows, np.arange(-1, len(listed) - 1), _ANTECEDENT_MISSING)
+    antecedents[~leans] = _STANDS_ALONE
+    terms, said = inquiry.focus.bags, np.zeros(inquiry.focus.bags.width, bool)
+    is_chosen, gains = np.zeros(len(listed), bool), np.zeros(len(listed))
+    floor, room = _FLOOR * opening[best] * inquiry.question.is_specific, inquiry.words
+    chosen: list[int] = []
+    worth = worth.astype(float)
+    while True:
+        offer = units.bounds, units.terms, worth, boosts, costs, antecedents
+        row = _next(*offer, is_open, is_chosen, gains, floor, room)
+        if row < 0:
+            return chosen or [best], opening
+        chosen.append(row)
+        is_chosen[row] = True
+        room -= int(costs[row])
+        worth[units.row(row)] *= _COVERED
+        _close_repeats(terms.bounds, terms.terms, listed, row, said, is_open)
 
 
-def _repeats(terms: Bags, sizes: np.ndarray, row: int) -> np.ndarray:
-    """Mark the sentences that say much the same as one, that one included."""
-    said = np.zeros(terms.width)
-    said[terms.row(row)] = 1
-    common = terms.row_sums(said[terms.terms])
-    smaller = np.minimum(sizes, max(sizes[row], 5))
-    return (common >= _NEAR_REPEAT * smaller) | (common >= _SIMILAR * (sizes + sizes[row] - common))
+@kernel
+def _next(
+    bounds: np.ndarray,
+    units: np.ndarray,
+    worth: np.ndarray,
+    boosts: np.ndarray,
+    costs: np.ndarray,
+    antecedents: np.ndarray,
+    is_open: np.ndarray,
+    is_chosen: np.ndarray,
+    gains: np.ndarray,
+    floor: float,
+    room: int,
+) -> int:
+    """Return the sentence to add, or the antecedent to add first; -1 to stop."""
+    best, best_rate, wanted = -1, 0.0, -1
+    for row in range(len(costs)):
+        gains[row] = 0
+        for entry in range(bounds[row], bounds[row + 1]):
+            gains[row] += boosts[row] * worth[units[entry]]
+        before = antecedents[row]
+        leans = before == _ANTECEDENT_MISSING or (before >= 0 and not is_chosen[before])
+        can_bring = leans and before >= 0 and is_open[before]
+        if is_chosen[row] and can_bring and costs[before] <= room:
+            wanted = before  # With words to spare, it is worth having for its own sake.
+        rate = gains[row] / (costs[row] + _OVERHEAD)
+        if not is_open[row] or costs[row] > room or rate < floor:
+            continue
+        if rate * (_LEANING if leans else 1) > best_rate:
+            best, best_rate = row, rate * (_LEANING if leans else 1)
+        if can_bring and costs[row] + costs[before] <= room:
+            rate = (gains[row] + gains[before]) / (costs[row] + costs[before] + _OVERHEAD)
+            if rate * (1 if antecedents[before] == _STANDS_ALONE else _LEANING) > best_rate:
+                best, best_rate = before, rate
+    return best if best >= 0 else wanted
+
+
+@kernel
+def _close_repeats(
+    bounds: np.ndarray,
+    terms: np.ndarray,
+    rows: np.ndarray,
+    chosen: int,
+    said: np.ndarray,
+    is_open: np.ndarray,
+) -> None:
+    """Rule out the sentences that say much the same as the chosen one, that one included."""
+    first, last = bounds[rows[chosen]], bounds[rows[chosen] + 1]
+    for entry in range(first, last):
+        said[terms[entry]] = True
+    for place in range(len(rows)):
+        common, size = 0, bounds[rows[place] + 1] - bounds[rows[place]]
+        for entry in range(bounds[rows[place]], bounds[rows[place] + 1]):
+            common += said[terms[entry]]
+        shorter = size if size < last - first or last - first < 5 else last - first
+        if common >= _CONTAINED * shorter or common >= _SIMILAR * (size + last - first - common):
+            is_open[place] = False
+    for entry in range(first, last):
+        said[terms[entry]] = False

@@ -22,7 +22,6 @@ _FEWEST_DOCUMENTS = 8  # With fewer, passages stand in for documents.
 _PASSAGE, _LONGEST_DOCUMENT = 10, 100  # In sentences. Alignment is quadratic in their number.
 _ON_TOPIC = 0.5  # The share of the best score that a passage of the focus needs to be clustered.
 _GENERAL_TERMS = 10
-_DENSE_CELLS = 20_000
 _APOSTROPHE = re.compile("'.*")
 
 
@@ -122,7 +121,9 @@ def expand_focus(
     return _expand(topic, question, keywords, titled)
 
 
-def _expand(topic: Topic, question: Question, keywords: np.ndarray, titled: np.ndarray) -> Expansion:
+def _expand(
+    topic: Topic, question: Question, keywords: np.ndarray, titled: np.ndarray
+) -> Expansion:
     weights = topic.weights
     if not question.keywords:  # A general summary asks for the commonest terms.
         keywords = titled = np.zeros(len(weights), np.int64)
@@ -189,12 +190,11 @@ def _cluster(
     size = int(in_vocabulary.sum())
     clusters = np.full(documents.width, -1)
     if size:
-        if size * len(documents) > _DENSE_CELLS:
-            counts = documents.matrix().T.tocsr()[in_vocabulary].astype(np.float64)
-        else:
-            counts = np.zeros((documents.width, len(documents)))
-            counts[documents.terms, documents.rows] = documents.counts
-            counts = counts[in_vocabulary]
+        kept = in_vocabulary[documents.terms]
+        rows, times = in_vocabulary.cumsum()[documents.terms[kept]] - 1, documents.counts[kept]
+        counts = Bags.count(
+            rows.repeat(times), documents.rows[kept].repeat(times), size, len(documents)
+        )
         clusters[in_vocabulary] = cluster_terms(
             counts,
             max(1, round(size / settings.terms_per_cluster)),

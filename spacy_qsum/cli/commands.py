@@ -6,7 +6,14 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from spacy_toc.common.console import json_line, note, progress, skip_errors, write
+from spacy_toc.common.console import (
+    announce_compiling,
+    json_line,
+    note,
+    progress,
+    skip_errors,
+    write,
+)
 from spacy_toc.common.errors import InputError
 
 from .. import load
@@ -47,6 +54,7 @@ def summarize(
     """Answer questions with sentences from the documents."""
     from spacy_toc.common.readers import read_documents
 
+    announce_compiling()
     summarizer = load(model, lang=lang)
     documents = list(skip_errors(progress(read_documents(paths), "Reading")))
     collection = summarizer.index(documents)
@@ -93,6 +101,7 @@ def batch(
 
     from ..batch import make_job
 
+    announce_compiling()
     results = ordered_map(partial(make_job, model, lang, explain), read_lines(topics), jobs)
     for rows in skip_errors(progress(results, "Summarising")):
         write("\n".join(map(json_line, rows)))
@@ -113,12 +122,11 @@ def evaluate(
     from ..sets import parse_set
     from ..training.scoring import average, score_summary
 
+    announce_compiling()
     summarizer, rows = load(model, lang=lang), []
     for where, record in progress(read_records(gold), "Scoring"):
-        for query, summary in answer_set(summarizer, parse_set(record, where)):
-            if not query.references and not query.relevant:
-                raise InputError(f'{where}: query {query.id} has no "references"')
-            rows.append(score_summary(query, summary))
+        answers = answer_set(summarizer, parse_set(record, where, gold=True))
+        rows += [score_summary(query, summary) for query, summary in answers]
     if not rows:
         raise InputError(f"{gold}: no queries to score")
     scores = {name: round(value, 3) for name, value in average(rows).items()}

@@ -20,7 +20,7 @@ from ..algorithms.cutting import cut_to_fit, whole_text
 from ..algorithms.inquiry import Inquiry
 from ..algorithms.networks import Network
 from ..algorithms.paper_ranking import PaperRanker
-from ..algorithms.ranking import Ranker
+from ..algorithms.ranking import Ranker, rank_plainly
 from ..sets import Query
 from ..training.lessons import Lesson, learn, new_ranker
 from .stage import Stage, inquiry_of, sources_of, spans_of, stages_of
@@ -58,15 +58,11 @@ class SentenceRanker(Stage, WeightedPipe):
         self.require_weights()
         if not inquiry.is_matched:
             return
-        picks = (
-            None
-            if inquiry.question.keywords or inquiry.question.speakers.any()
-            else whole_text(inquiry)
-        )
+        picks = None if inquiry.question.is_specific else whole_text(inquiry)
         if picks is None:
             ranker = self.paper or self._ranker
-            assert ranker is not None
-            picks = [cut_to_fit(inquiry, pick) for pick in ranker.rank(inquiry)]
+            ranked = ranker.rank(inquiry) if ranker else rank_plainly(inquiry)
+            picks = [cut_to_fit(inquiry, pick) for pick in ranked]
         inquiry.picks = picks
 
     def write(self, inquiry: Inquiry, doc: Doc) -> None:
@@ -77,16 +73,18 @@ class SentenceRanker(Stage, WeightedPipe):
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
     ) -> None:
         """Make new networks, unless the component is pretrained or follows the paper."""
-        stages = stages_of(nlp) if nlp else [self]
+        stages = stages_of(nlp) if nlp else []
         self._earlier = stages[: stages.index(self)] if self in stages else []
         if self.paper or self.pretrained:
             return
         _lessons.clear()
-        examples = list(get_examples())
-        lessons = self._lessons(examples[:: len(examples) // _SAMPLE + 1])
-        if not lessons:
-            raise InputError(f"{self.name}: no example has a reference and a query that matches")
-        self._use(new_ranker(lessons, self.features, self.width, pairs=self.bigrams))
+        examples = [e for e in get_examples() if _has_gold(e.reference)]
+        self._ranker, self.model, self.has_weights = None, True, True
+        if examples:  # `spacy assemble` has none, and gets a ranker that scores plainly.
+            lessons = self._lessons(examples[:: len(examples) // _SAMPLE + 1])
+            if not lessons:
+                raise InputError(f"{self.name}: no example's query matches its documents")
+            self._use(new_ranker(lessons, self.features, self.width, pairs=self.bigrams))
 
     def update(
         self,
@@ -112,7 +110,7 @@ class SentenceRanker(Stage, WeightedPipe):
 
         by_source = defaultdict(list)
         for doc in (example.reference for example in examples):
-            if doc._.qsum_references or doc._.qsum_relevant:
+            if _has_gold(doc):
                 inquiry = self._prepared(doc)
                 self.process(inquiry)
                 scores = score_summary(_gold(doc), sources_of(doc).summary(inquiry))
@@ -127,14 +125,13 @@ class SentenceRanker(Stage, WeightedPipe):
     def dump_weights(self) -> dict[str, Any]:
         if self._ranker is None:
             return {}
-        groups, sentences, pairs = vars(self._ranker).values()
+        groups, sentences, pairs = self._ranker.groups, self._ranker.sentences, self._ranker.pairs
         return {"features": groups, "sentences": sentences.dump(), "pairs": pairs and pairs.dump()}
 
     def load_weights(self, weights: dict[str, Any]) -> None:
-        if self.paper:
+        self._ranker, self.model = None, True
+        if self.paper or not weights:
             return
-        if not weights:
-            raise InputError(f'{self.name}: saved with method "paper", which has no weights')
         pairs = weights["pairs"] and Network.load(weights["pairs"])
         self._use(Ranker(list(weights["features"]), Network.load(weights["sentences"]), pairs))
 
@@ -153,11 +150,15 @@ class SentenceRanker(Stage, WeightedPipe):
         lessons = []
         for doc in (example.reference for example in examples):
             if doc not in _lessons:
-                inquiry, gold = self._prepared(doc), _gold(doc)
-                teaches = inquiry.is_matched and (gold.references or gold.relevant)
-                _lessons[doc] = Lesson.make(inquiry, gold, self.features) if teaches else None
+                inquiry = self._prepared(doc)
+                teaches = _has_gold(doc) and inquiry.is_matched
+                _lessons[doc] = Lesson.make(inquiry, _gold(doc), self.features) if teaches else None
             lessons.append(_lessons[doc])
         return [lesson for lesson in lessons if lesson]
+
+
+def _has_gold(doc: Doc) -> bool:
+    return bool(doc._.qsum_references or doc._.qsum_relevant)
 
 
 def _gold(doc: Doc) -> Query:

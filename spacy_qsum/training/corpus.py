@@ -60,7 +60,7 @@ class QueryCorpus:
         if not self.paths:
             raise InputError("no queries to read: set --paths.train and --paths.dev")
         files = [
-            [parse_set(record, where, file) for where, record in read_records(file)]
+            [parse_set(record, where, source=file, gold=True) for where, record in read_records(file)]
             for file in find_files(self.paths)
         ]
         sizes = [sum(len(documents.queries) for documents in sets) for sets in files]

@@ -12,10 +12,12 @@ from ..algorithms.features import describe
 from ..algorithms.inquiry import Inquiry
 from ..algorithms.networks import RELEVANCE, VALUE, Network, sentence_rows
 from ..algorithms.ranking import Judgement, Ranker
-from ..algorithms.selection import shortlist, usable_rows
+from ..algorithms.readability import usable_rows
+from ..algorithms.selection import shortlist
 from ..sets import Query
 
-T = {"rel": 1.0, "power": 2, "uni": 0.5}
+_TERM_WEIGHT = 0.5  # Of a content word in the reference, beside a pair of words.
+_RELEVANCE_WEIGHT = 12  # Of its mean loss, beside that of the value.
 
 
 @dataclass
@@ -43,9 +45,9 @@ class Lesson:
             pairs = (reference[:-1] * size + reference[1:])[known]
             pair_shares += np.isin(keys, pairs) / max(len(gold.references), 1)
             term_shares += np.isin(focus.terms, reference) / max(len(gold.references), 1)
-        overlaps = T["uni"] * focus.bags.row_sums(term_shares[focus.bags.terms])
+        overlaps = _TERM_WEIGHT * focus.bags.row_sums(term_shares[focus.bags.terms])
         overlaps += np.bincount(found.rows, pair_shares[found.pairs] * found.quoted, len(overlaps))
-        values = (overlaps / (index.sentences.costs[focus.sentences] + 8)) ** T["power"]
+        values = (overlaps / (index.sentences.costs[focus.sentences] + 8)) ** 2
 
         relevant = None
         if gold.relevant:
@@ -53,7 +55,15 @@ class Lesson:
             places = index.sentences.starts[focus.sentences, None] - index.source_starts[documents]
             relevant = ((starts <= places) & (places < ends)).any(axis=1)
         rows = sentence_rows(inquiry, describe(inquiry, groups)[1].astype(np.float16))
-        return cls(inquiry, rows, found, pair_shares, values / (values.sum() or 1), relevant, usable_rows(inquiry))
+        return cls(
+            inquiry,
+            rows,
+            found,
+            pair_shares,
+            values / (values.sum() or 1),
+            relevant,
+            usable_rows(inquiry),
+        )
 
     def pair_rows(self, judged: Judgement) -> tuple[Rows, np.ndarray]:
         """Return the pairs of the sentences that would be shortlisted, and their targets."""
@@ -83,11 +93,13 @@ def learn(ranker: Ranker, lesson: Lesson, drop: float) -> float:
     loss, gradient[:, VALUE] = _cross_entropy(outputs[:, VALUE], lesson.values)
     if lesson.relevant is not None:
         errors = sigmoid(outputs[:, RELEVANCE]) - lesson.relevant
-        gradient[:, RELEVANCE] = T["rel"] * 4 * errors / len(errors)
+        gradient[:, RELEVANCE] = _RELEVANCE_WEIGHT * errors / len(errors)
         loss += float(np.square(errors).mean())
     backprop(gradient)
     if ranker.pairs is not None and lesson.values.any():
-        rows, shares = lesson.pair_rows(Judgement.from_outputs(lesson.inquiry, ranker.sentences(lesson.rows)))
+        rows, shares = lesson.pair_rows(
+            Judgement.from_outputs(lesson.inquiry, ranker.sentences(lesson.rows))
+        )
         if shares.any():
             outputs, backprop = _forward(ranker.pairs, rows, drop)
             pair_loss, gradient = _cross_entropy(outputs[:, 0], shares)

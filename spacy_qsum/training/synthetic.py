@@ -47,7 +47,9 @@ def overviews(trees: Sequence[Document], source: str, random: Random) -> Iterato
         end = tree.layout.headings[0].start if tree.layout.headings else 0
         if 300 <= end <= min(2000, len(tree.text) / 5):
             text = tree.text[end if random.random() < 0.7 else 0 :]
-            yield DocumentSet(source, [text], [Query("", "", "", 150, (tree.text[:end],), (), source)])
+            yield DocumentSet(
+                source, [text], [Query("", "", "", 150, (tree.text[:end],), (), source)]
+            )
 
 
 def mix(own: DocumentSet, others: Sequence[str]) -> DocumentSet:

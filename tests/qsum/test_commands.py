@@ -27,7 +27,13 @@ def test_json_has_a_line_for_each_query_and_places_that_are_true(qsum, reports):
     file = reports / "inspection.txt"
     run = qsum("summarize", file, "-q", "spillway", "-q", "saxophone", "--format", "json")
     found, missed = map(json.loads, run.stdout.splitlines())
-    assert missed == {"id": "q2", "query": "saxophone", "matched": False, "summary": "", "sentences": []}
+    assert missed == {
+        "id": "q2",
+        "query": "saxophone",
+        "matched": False,
+        "summary": "",
+        "sentences": [],
+    }
     assert run.exit_code == 0 and "saxophone" in run.stderr and found["sentences"]
     text = file.read_text("utf-8")
     for sentence in found["sentences"]:
@@ -37,7 +43,9 @@ def test_json_has_a_line_for_each_query_and_places_that_are_true(qsum, reports):
 
 
 def test_text_has_citations_and_speakers(qsum, tmp_path):
-    talk = "Ann: Hello there.\nBob: Right. The pump needs a new seal by May.\nAnn: Good.\nBob: Bye.\n"
+    talk = (
+        "Ann: Hello there.\nBob: Right. The pump needs a new seal by May.\nAnn: Good.\nBob: Bye.\n"
+    )
     (file := tmp_path / "talk.txt").write_text(talk)
     run = qsum("summarize", file, "--query", "pump")
     assert run.stdout == f"Bob: The pump needs a new seal by May. [1]\n\n[1] {file}, line 2\n"
@@ -120,7 +128,9 @@ def test_batch_names_a_bad_record_and_goes_on(qsum, tmp_path, bad):
 def test_jobs_and_hash_seeds_change_nothing(qsum, bees, tmp_path, monkeypatch):
     tied = [f"The {thing} beside the hive is painted." for thing in ("gate", "shed", "bench")]
     queries = [{"query": "hive", "max_words": 8}, {"query": "", "title": "honey", "max_words": 50}]
-    records = [{"id": n, "documents": [*tied, bees[: 2500 * n]], "queries": queries} for n in range(4)]
+    records = [
+        {"id": n, "documents": [*tied, bees[: 2500 * n]], "queries": queries} for n in range(4)
+    ]
     topics = write_records(tmp_path / "topics.jsonl", *records)
     monkeypatch.setenv("PYTHONHASHSEED", "7")
     command = [sys.executable, "-m", "spacy", "qsum", "batch", topics, "--jobs", "2"]

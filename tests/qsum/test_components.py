@@ -24,7 +24,7 @@ if __name__ == "__main__":
         for doc, query in zip(docs, ["honey", "winter", None]):
             doc._.qsum_query = query
         docs = nlp.pipe(docs, n_process=processes, batch_size=1)
-        return [(tuple(s.text for s in d.spans["qsum_summary"]), d._.qsum_result["summary"]) for d in docs]
+        return [(str(list(d.spans["qsum_summary"])), d._.qsum_result["summary"]) for d in docs]
 
     assert summaries(1) == summaries(2)  # The second sends loaded weights to the workers.
     print(len(set(summaries(1))))

@@ -5,7 +5,6 @@ from math import log, sqrt
 
 import numpy as np
 import pytest
-from scipy.sparse import csr_array
 
 from spacy_qsum.algorithms.arrays import Bags
 from spacy_qsum.algorithms.cem import SMOOTHING, cluster_terms
@@ -31,11 +30,10 @@ def estimate(counts, labels, clusters):
     return counts @ logs.T + priors, SMOOTHING * logs.sum()
 
 
-@pytest.mark.parametrize("matrix", [np.asarray, csr_array])
 @pytest.mark.parametrize("seed", range(4))
-def test_cem_takes_the_likeliest_cluster_and_its_likelihood_never_falls(matrix, seed):
-    counts = np.random.default_rng(seed).poisson(0.7, (90, 12)) + np.eye(90, 12)
-    steps = [cluster_terms(matrix(counts), 6, iterations=n, seed=seed) for n in range(12)]
+def test_cem_takes_the_likeliest_cluster_and_its_likelihood_never_falls(seed):
+    counts = np.random.default_rng(seed).poisson(0.7, (90, 12)) + np.eye(90, 12, dtype=int)
+    steps = [cluster_terms(bags_of(counts), 6, iterations=n, seed=seed) for n in range(12)]
     likelihoods = []
     for before, after in pairwise(steps):
         joint, prior = estimate(counts, before, 6)
@@ -45,7 +43,7 @@ def test_cem_takes_the_likeliest_cluster_and_its_likelihood_never_falls(matrix, 
 
 
 def test_cem_finds_terms_that_share_documents():
-    counts = np.kron(np.eye(2), np.full((15, 4), 2.0))
+    counts = bags_of(np.kron(np.eye(2, dtype=int), np.full((15, 4), 2)))
     labels = cluster_terms(counts, 2, iterations=10, seed=0)
     assert set(labels[:15]) == {labels[0]} and set(labels[15:]) == {1 - labels[0]}
 
@@ -98,7 +96,9 @@ def test_vocabulary_and_features_of_a_worked_example():
     firsts = ["Dam dam water 1999.", "Dam water 1999.", "Dam water 1999.", "Dam silt."]
     firsts += ["Silt roads.", "Silt roads.", "Road.", "Dams."]
     index = Sources.join(enumerate(first + filler for first in firsts), "en").index
-    expansion = Inquiry(index, "Which dam?", "Silt", 250).expand(Clustering(terms_per_cluster=3), narrowed=False)
+    expansion = Inquiry(index, "Which dam?", "Silt", 250).expand(
+        Clustering(terms_per_cluster=3), narrowed=False
+    )
     topic = expansion.topic
     weights = {topic.spell(term): topic.weights[term] for term in topic.weights.nonzero()[0]}
     assert weights == pytest.approx({"dam": log(4), "water": log(3), "silt": log(3)})

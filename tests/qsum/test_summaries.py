@@ -35,13 +35,28 @@ Ann Lee: The canteen closes early on Friday for the summer party.
         ("empty.txt", "tide", 250, ""),
         ("stop-words.txt", "tide", 250, ""),
         ("one-sentence.txt", "volcano insurance", 250, ""),
-        ("one-sentence.txt", "When does the ferry leave?", 250, "The night ferry to the island leaves at nine."),
+        (
+            "one-sentence.txt",
+            "When does the ferry leave?",
+            250,
+            "The night ferry to the island leaves at nine.",
+        ),
         ("abbreviations.txt", "How high was the tide?", 28, TIDE),
         ("hard-wrapped.txt", "What destroyed the blossom?", 24, FROST),
-        ("missing-space.txt", "When does the roof leak?", 10, "Its roof leaks whenever the wind turns east."),
-        ("capitals.txt", "rust in the cable", 12, "THE CLOSURE IS CAUSED BY RUST IN THE MAIN CABLE."),
+        (
+            "missing-space.txt",
+            "When does the roof leak?",
+            10,
+            "Its roof leaks whenever the wind turns east.",
+        ),
+        (
+            "capitals.txt",
+            "rust in the cable",
+            12,
+            "THE CLOSURE IS CAUSED BY RUST IN THE MAIN CABLE.",
+        ),
     ],
-)  # fmt: skip
+)
 @pytest.mark.parametrize("model", [[], ["--model", "paper"]])
 def test_small_awkward_files(ask, case, model, name, query, words, expected):
     row = ask(case(name), "--query", query, "--words", words, *model)
@@ -150,11 +165,31 @@ def test_a_book_of_millions_of_characters(summarizer, bees):
 @pytest.mark.parametrize(
     ("lang", "query", "sentences"),
     [
-        ("de", "Warum brachen Dämme?", ["Das Museum öffnet am Montag wieder. ", "Die Dämme brachen nach drei Tagen Regen. ", "Der Bäcker verkauft frisches Brot."]),
-        ("zh", "大坝为什么倒塌？", ["博物馆星期一重新开放。", "连续三天的暴雨导致大坝倒塌。", "面包师出售新鲜面包。"]),
-        ("ru", "плотина", ["Музей снова откроется в понедельник. ", "Плотину разрушил сильный весенний паводок. ", "Пекарь продаёт свежий хлеб утром."]),
+        (
+            "de",
+            "Warum brachen Dämme?",
+            [
+                "Das Museum öffnet am Montag wieder. ",
+                "Die Dämme brachen nach drei Tagen Regen. ",
+                "Der Bäcker verkauft frisches Brot.",
+            ],
+        ),
+        (
+            "zh",
+            "大坝为什么倒塌？",
+            ["博物馆星期一重新开放。", "连续三天的暴雨导致大坝倒塌。", "面包师出售新鲜面包。"],
+        ),
+        (
+            "ru",
+            "плотина",
+            [
+                "Музей снова откроется в понедельник. ",
+                "Плотину разрушил сильный весенний паводок. ",
+                "Пекарь продаёт свежий хлеб утром.",
+            ],
+        ),
     ],
-)  # fmt: skip
+)
 @pytest.mark.parametrize("model", [None, "paper"])
 def test_other_languages(model, lang, query, sentences):
     summary = spacy_qsum.load(model, lang=lang).index("".join(sentences)).summarize(query)
@@ -167,15 +202,22 @@ def test_a_bad_budget_is_refused(default, words):
         default.index(FERRY).summarize("ferry", words=words)
 
 
-PIECES = [*"dam water It failed. the, Dr. 4.7 Ann: 大坝 。 ? — um x-ray".split(), "\n", "\n\n", FERRY]  # noqa: SIM905
+PIECES = [FERRY, "dam", "water", "It", "failed.", "the,", "Dr.", "4.7", "Ann:", "um", "x-ray"]
+PIECES += ["大坝", "。", "?", "—", "\n", "\n\n"]
 TEXTS = st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=120).map(" ".join)
 
 
 @settings(max_examples=120, deadline=None, derandomize=True)
-@given(st.lists(TEXTS, max_size=4), st.sampled_from(["", "dam", "ferry water", "Ann", "?"]), st.integers(1, 40))
+@given(
+    st.lists(TEXTS, max_size=4),
+    st.sampled_from(["", "dam", "ferry water", "Ann", "?"]),
+    st.integers(1, 40),
+)
 def test_budgets_hold_and_offsets_index_their_source(summarizer, texts, query, words):
     summary = summarizer.index(texts).summarize(query, words=words, explain=True)
     assert len(summary.text.split()) <= words
     assert bool(summary.sentences) == summary.matched
     for sentence in summary.sentences:
-        assert sentence.text.split() == texts[sentence.source][sentence.start : sentence.end].split()
+        assert (
+            sentence.text.split() == texts[sentence.source][sentence.start : sentence.end].split()
+        )

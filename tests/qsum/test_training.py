@@ -36,7 +36,9 @@ def gold(answers, bees, tmp_path):
         {"query": query, "references": [text], "max_words": len(text.split())}
         for query, text in answers.items()
     ]
-    (file := tmp_path / "gold.jsonl").write_text(json.dumps({"documents": [bees], "queries": queries}))
+    (file := tmp_path / "gold.jsonl").write_text(
+        json.dumps({"documents": [bees], "queries": queries})
+    )
     return file
 
 
@@ -57,9 +59,23 @@ def test_spacy_train_overfits_a_tiny_corpus(gold, answers, bees):
 
 
 def test_the_papers_features_can_be_learned_alone(gold, bees):
-    summary = trained(gold, features=["paper"], bigrams=False).index(bees).summarize("honey", explain=True)
+    summary = (
+        trained(gold, features=["paper"], bigrams=False)
+        .index(bees)
+        .summarize("honey", explain=True)
+    )
     named = {name for sentence in summary.sentences for name in sentence.features}
-    assert named and all("query" in name or name in ("common terms", "expanded title") for name in named)
+    assert named and all(
+        "query" in name or name in ("common terms", "expanded title") for name in named
+    )
+
+
+def test_a_ranker_initialised_without_data_scores_plainly(bees, tmp_path):
+    nlp = spacy.util.load_model_from_config(spacy.util.load_config(CONFIG), auto_fill=True)
+    nlp.initialize()
+    nlp.to_disk(tmp_path)
+    summary = spacy_qsum.load(tmp_path).index(bees).summarize("honey", words=30, explain=True)
+    assert "honey" in summary.text and "keywords overall" in summary.sentences[0].features
 
 
 def test_examples_can_be_ordinary_docs(answers, bees):
@@ -76,7 +92,9 @@ def test_examples_can_be_ordinary_docs(answers, bees):
 def test_trees_add_queries_whose_passages_are_their_sections(gold, bees, tmp_path):
     paragraphs = [text for text in bees.split("\n\n") if len(text) > 300]
     children = [{"title": f"Part {n}", "text": text} for n, text in enumerate(paragraphs)]
-    (trees := tmp_path / "trees.jsonl").write_text(json.dumps({"id": "b", "text": "", "children": children}))
+    (trees := tmp_path / "trees.jsonl").write_text(
+        json.dumps({"id": "b", "text": "", "children": children})
+    )
     examples = QueryCorpus(str(gold), trees=str(trees))(spacy.blank("en"))
     titled = [e.reference._ for e in examples if e.reference._.qsum_query.startswith("Part ")]
     assert len(titled) > 3

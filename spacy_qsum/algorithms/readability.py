@@ -1,0 +1,92 @@
+"""Which sentences read well in a summary, and which would only pad it."""
+
+import re
+
+import numpy as np
+
+from .arrays import lengths_of, project, unit_length
+from .index import Index
+from .inquiry import Inquiry
+
+EMPTY, FRAGMENT, WHOLE = range(3)
+_ROUGH = 0.85  # The discount for each flaw.
+_UNBONDED = 0.5
+_MOST_NAMES = 0.5
+_REFERENCES = re.compile(r"[\W\d]*(references|bibliography|works cited)\W*", re.IGNORECASE)
+_BONDING_COSINE, _BONDING_RARITY = 0.45, 2
+
+
+def usable_rows(inquiry: Inquiry) -> np.ndarray:
+    """Mark the sentences of the focus that may enter the summary."""
+    index, focus = inquiry.index, inquiry.focus
+    grades = index.keep("grades", lambda: _grade(index))[focus.sentences]
+    usable = grades == grades.max()
+    # A fragment will do where it alone holds the answer, as a line of a list or a form may.
+    answers = focus.coverage[0] > 0.99
+    if not (answers & usable).any():
+        usable |= answers & (grades == FRAGMENT)
+    return usable
+
+
+def discounts(inquiry: Inquiry) -> np.ndarray:
+    """Return a factor for each sentence of the focus: below 1 if it is rough or off the point."""
+    index = inquiry.index
+    polish = index.keep("polish", lambda: _polish(index))[inquiry.focus.sentences]
+    return (
+        polish * np.where(_bonded(inquiry), 1, _UNBONDED) if inquiry.question.keywords else polish
+    )
+
+
+def _bonded(inquiry: Inquiry) -> np.ndarray:
+    """Mark the sentences that have a term or their meaning in common with the best matches."""
+    index, focus = inquiry.index, inquiry.focus
+    matches = focus.by_rarity[0]
+    anchors = matches >= 0.5 * matches.max()
+    anchored = np.bincount(focus.bags.terms, anchors[focus.bags.rows], focus.bags.width) > 0
+    anchored &= index.rarity[focus.terms] > _BONDING_RARITY * index.is_english
+    centre = unit_length(project(inquiry.vectors.T, anchors * matches))
+    bonded = anchors | (focus.bags.row_sums(anchored[focus.bags.terms]) > 0)
+    bonded |= project(inquiry.vectors, centre) >= _BONDING_COSINE
+    bonded |= index.sentences.speakers[focus.sentences] >= 0  # Speech repeats few of its words.
+    bonded[1:] |= anchors[:-1] & index.form["opens on a pronoun"][focus.sentences[1:]]
+    return bonded
+
+
+def _polish(index: Index) -> np.ndarray:
+    form = index.form
+    flaws = form["open quotation"].astype(float) + ~form["full stop"] + form["opens in lower case"]
+    flaws += 0.5 * form["opens on a connective"] + 2 * form["fillers"] + 2 * form["stutters"]
+    return _ROUGH**flaws
+
+
+def _is_apparatus(index: Index) -> np.ndarray:
+    """Mark lists of references, and the titles, addresses and table rows that pass for prose."""
+    form, text, blocks = index.form, index.prose.text, index.prose.layout.blocks
+    marked = form["names"] ** 2 + form["numbers"] ** 2 > _MOST_NAMES  # They are roots of shares.
+    if index.prose.lexicon.is_shouted or not index.is_english:
+        marked[:] = False
+    source_ends = np.append(index.source_starts[1:], len(text))
+    start = end = 0
+    for block in blocks:
+        if start < end and (block.kind == "heading" or block.start >= end):
+            end = min(end, block.start)
+            marked[slice(*index.sentences.starts.searchsorted([start, end]))] = True
+            start = end
+        if block.end - block.body < 30 and _REFERENCES.fullmatch(text, block.body, block.end):
+            start, end = block.start, source_ends[source_ends.searchsorted(block.end)]
+    marked[slice(*index.sentences.starts.searchsorted([start, end]))] = True
+    return marked
+
+
+def _grade(index: Index) -> np.ndarray:
+    """A question, a filler turn or a line of symbols counts as a fragment."""
+    form, sentences = index.form, index.sentences
+    terms, sizes = lengths_of(index.bags.bounds), lengths_of(index.bounds)
+    ended = np.bincount(index.sources, form["full stop"] * sentences.costs, len(index.source_words))
+    is_punctuated = (ended > 0.5 * index.source_words)[index.sources]
+    is_spoken = sentences.speakers >= 0
+    whole = (terms >= 2 + is_spoken) & (sizes >= 4 + 2 * is_spoken) & (form["question"] == 0)
+    whole &= form["full stop"] | ~is_punctuated | ((sizes >= 14) & ~form["breaks off"])
+    whole &= (form["symbols"] < 0.6) & (form["fillers"] < 0.5)
+    whole &= ~_is_apparatus(index)
+    return np.select([whole, terms > 0], [WHOLE, FRAGMENT], EMPTY).astype(np.int8)
