@@ -38,7 +38,7 @@ def training_texts(data: Path) -> Iterator[str]:
 
 
 def count_stems(data: Path) -> tuple[list[str], list[str], np.ndarray]:
-    """Return the commonest stems, the commonest word of each, and IDF with the unknown row first."""
+    """Return the commonest stems, the commonest word of each, and IDF (unknown first)."""
     passages: Counter[str] = Counter()
     words: defaultdict[str, Counter[str]] = defaultdict(Counter)
     total = 0

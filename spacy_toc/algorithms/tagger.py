@@ -66,7 +66,7 @@ class Tagger:
     def tag(self, lexicon: Lexicon, types: np.ndarray) -> np.ndarray:
         """Return each token's `Tag`."""
         ids = self.ids(lexicon)
-        vectors = self.embed.get_param("E")[ids].sum(axis=0)  # type: ignore[index]
+        vectors = np.asarray(self.embed.get_param("E"))[ids].sum(axis=0)
         tags = self.sole_tags[ids[0]][types]
         unsure = np.flatnonzero(tags < 0)
         for start in range(0, len(unsure), _CHUNK):

@@ -1,5 +1,6 @@
 """The bridge between spaCy's `Doc` and our text, layout and arrays."""
 
+import json
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -41,10 +42,8 @@ def make_doc(document: Document, nlp: Language) -> Doc:
 
 
 def set_layout(doc: Doc, layout: Layout) -> None:
-    """Store the layout as plain values, which survive `DocBin` and other processes."""
-    doc.user_data[_LAYOUT_KEY] = dict(vars(layout))
-    doc.user_data[_LAYOUT_KEY]["blocks"] = list(map(tuple, layout.blocks))
-    doc.user_data[_LAYOUT_KEY]["headings"] = list(map(tuple, layout.headings))
+    """Store the layout as one string, which survives `DocBin` and costs nothing to copy."""
+    doc.user_data[_LAYOUT_KEY] = json.dumps(vars(layout))
     _proses.pop(doc, None)
 
 
@@ -52,7 +51,7 @@ def stored_layout(doc: Doc) -> Layout | None:
     """Return the layout that a reader left on the `Doc`."""
     if _LAYOUT_KEY not in doc.user_data:
         return None
-    layout = Layout(**doc.user_data[_LAYOUT_KEY])
+    layout = Layout(**json.loads(doc.user_data[_LAYOUT_KEY]))
     layout.blocks = list(map(Block._make, layout.blocks))
     layout.headings = list(map(Heading._make, layout.headings))
     return layout

@@ -48,7 +48,7 @@ def build_network(
     *, numbers: int, ids: int, id_range: int, id_width: int, hidden: Sequence[int], outputs: int
 ) -> Model[Rows, np.ndarray]:
     """Embed the ids, set them beside the numbers, and apply layers of rectified units."""
-    table = np.random.normal(0, 0.05, (id_range, id_width)).astype(np.float32)  # noqa: NPY002
+    table: Any = np.random.normal(0, 0.05, (id_range, id_width)).astype(np.float32)  # noqa: NPY002
     widths = [numbers + ids * id_width, *hidden]
     layers = [Relu(width, before) for before, width in zip(widths, hidden)]
     above: Model = chain(*layers, Linear(outputs, widths[-1]))

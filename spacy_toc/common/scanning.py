@@ -19,7 +19,10 @@ _LETTER = (
     f"\u20a0-\u2bff\u2e00-\u33ff\ufe00-\ufe6f\ufeff-\uff0f\uff1a-\uff20\uff5b-\uff65\ufffc\ufffd"
     f"\U0001f000-\U0001faff{UNSPACED_SCRIPTS}]"
 )
-_JOINT = r"(?:['’]|(?<=[A-Z])[/&](?=[A-Z]+\b)|[-\u2010\u2011](?:\r?\n[ \t]*)?|(?<=\xad)\r?\n|\.(?=[a-z0-9])|(?<=\d)[,:](?=\d)|::)"
+_JOINT = (
+    r"(?:['’]|(?<=[A-Z])[/&](?=[A-Z]+\b)|[-\u2010\u2011](?:\r?\n[ \t]*)?|(?<=\xad)\r?\n"
+    r"|\.(?=[a-z0-9])|(?<=\d)[,:](?=\d)|::)"
+)
 # "l'eau", "dell'acqua": a word of its own in French, Italian and Catalan, but not in "L'Oréal".
 _ELISION = (
     r"(?:[cdjlmnst]|(?:jus|lors|puis)?[qQ]u|[uU]n|(?:[aA]|[dD][ae]|[nN]e|[sS]u|[qQ]ue)ll|[qQ]uest"

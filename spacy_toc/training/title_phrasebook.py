@@ -11,6 +11,7 @@ from ..algorithms.titles.proposals import Phrasebook
 from .title_gold import GoldTree
 
 _STOCK_USES = 4
+_HOUSE_STYLE = 0.85  # A title that one source uses this much of the time says who wrote, not what.
 _STOCK_TITLE = re.compile(r"[^\W\d_]+(?: [^\W\d_]+){0,2}")
 _ASPECT_SOURCES = 5
 _ASPECT = re.compile(r"(?:the )?(\w+) of ")
@@ -48,7 +49,7 @@ def _stock_titles(trees: Sequence[GoldTree], groups: Sequence[str]) -> list[str]
     """Return the short titles that several sources use, often over text that lacks their words."""
     uses: Counter[str] = Counter()
     absences: Counter[str] = Counter()
-    users = defaultdict(set)
+    users: defaultdict[str, Counter[str]] = defaultdict(Counter)
     capitals: Counter[str] = Counter()  # Positive for a name, which is no stock title.
     for (_, words, titles), group in zip(trees, groups):
         text = words.text
@@ -61,12 +62,12 @@ def _stock_titles(trees: Sequence[GoldTree], groups: Sequence[str]) -> list[str]
                 absences[title] += not {text.lowers[w] for w in present.tolist()} >= set(
                     title.split()
                 )
-                users[title].add(group)
+                users[title][group] += 1
     return [
         title
         for title, count in uses.most_common()
         if count >= _STOCK_USES
-        and len(users[title]) > 1
+        and max(users[title].values()) < _HOUSE_STYLE * count
         and absences[title] >= count / 3
         and all(capitals[word] <= 0 for word in title.split())
     ]

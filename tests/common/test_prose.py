@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 import spacy
 from hypothesis import given, settings
@@ -14,7 +16,7 @@ AWKWARD = st.text(st.sampled_from("ab Z.-'\n\r\t,1é水。\xad\xa0\x00"), max_si
 def sentences(text, lang="en"):
     prose = analyse(text, plain_layout(text), lang)
     limits = prose.sentence_bounds
-    return [prose.quote(prose.starts[a], prose.ends[b - 1]) for a, b in zip(limits, limits[1:])]
+    return [prose.quote(prose.starts[a], prose.ends[b - 1]) for a, b in pairwise(limits)]
 
 
 @pytest.mark.parametrize(

@@ -6,13 +6,13 @@ import numpy as np
 def expand(starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """List every index of every range, as (which range, index)."""
     sizes = ends - starts
-    owners = np.repeat(np.arange(len(sizes)), sizes)
-    return owners, np.arange(len(owners)) + (ends - np.cumsum(sizes))[owners]
+    owners = np.arange(len(sizes)).repeat(sizes)
+    return owners, np.arange(len(owners)) + (ends - sizes.cumsum())[owners]
 
 
 def bounds(groups: np.ndarray, count: int) -> np.ndarray:
     """Return where each of `count` sorted groups starts, then the number of rows."""
-    return np.searchsorted(groups, np.arange(count + 1))
+    return groups.searchsorted(np.arange(count + 1))
 
 
 def best_first(groups: np.ndarray, scores: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
@@ -20,10 +20,11 @@ def best_first(groups: np.ndarray, scores: np.ndarray, most: int) -> tuple[np.nd
     # One sort of packed integers is several times faster than a lexsort. Ties keep their order.
     bits = scores.astype(np.float32).view(np.int32).astype(np.int64)
     falling = np.where(bits < 0, bits & 0x7FFFFFFF, -bits)
-    order = np.argsort((groups.astype(np.int64) << 33) + falling, kind="stable")
+    order = ((groups.astype(np.int64) << 33) + falling).argsort(kind="stable")
     sizes = np.bincount(groups)
-    ranks = np.arange(len(order)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
-    return order[ranks < most], ranks[ranks < most]
+    ranks = np.arange(len(order)) - (sizes.cumsum() - sizes).repeat(sizes)
+    kept = ranks < most
+    return order[kept], ranks[kept]
 
 
 def group_max(groups: np.ndarray, values: np.ndarray, count: int) -> np.ndarray:
@@ -51,13 +52,15 @@ def find(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     """Return each wanted key's index in the sorted `keys`, or -1."""
     if not len(keys):
         return np.full(wanted.shape, -1)
-    indices = np.searchsorted(keys, wanted)
+    indices = keys.searchsorted(wanted)
     return np.where(keys.take(indices, mode="clip") == wanted, indices, -1)
 
 
 def pick(values: np.ndarray, indices: np.ndarray) -> np.ndarray:
     """Return `values[indices]`, with zeros where an index is -1."""
-    return np.concatenate([values, np.zeros((1, *values.shape[1:]), values.dtype)])[indices]
+    return np.concatenate([values, np.zeros((1, *values.shape[1:]), values.dtype)]).take(
+        indices, axis=0
+    )
 
 
 def columns(*parts: np.ndarray) -> np.ndarray:

@@ -12,7 +12,7 @@ from .text import TitleText
 from .tree import Tree
 
 CANDIDATES = 8
-LOCAL_WEIGHT = 3_000.0  # At the start of training, which corrects the local model's order.
+LOCAL_WEIGHT = 15_000.0  # At the start of training, which corrects the local model's order.
 # Before training: the cost of a duplicate, and of similarity, for each relation between sections.
 _REPETITION_COSTS = {"parent": (1, 0.05), "sibling": (1, 0.05), "nearby": (0.2, 0.03)}
 _RELATIONS = tuple(_REPETITION_COSTS)
@@ -61,7 +61,7 @@ class Lattice:
     def link_features(
         self, links: np.ndarray, choices: np.ndarray, others: np.ndarray
     ) -> np.ndarray:
-        """Compare two titles: duplication, similarity, parallel construction. Arguments broadcast."""
+        """Compare titles: duplication, similarity, parallel construction. Arguments broadcast."""
         stems, first, last, length, pattern = self._traits[:, self._nodes[links], choices]
         their_stems, *theirs = self._traits[:, self._others[links], others]
         same, common = stems == their_stems, stems & their_stems

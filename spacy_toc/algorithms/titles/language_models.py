@@ -46,7 +46,7 @@ class WordModel:
 
 
 def fit_tag_model(titles: np.ndarray) -> np.ndarray:
-    """From rows of tags padded with `BOUNDARY_TAG`, tabulate [a, b, c] -> log P(c|b), log P(c|a,b)."""
+    """From tags padded with `BOUNDARY_TAG`, tabulate log P(c|b), log P(c|a,b) by a, b, c."""
     padded = np.pad(titles, ((0, 0), (2, 1)), constant_values=BOUNDARY_TAG)
     counts = np.zeros((len(Tag),) * 3)
     within = (padded[:, 1:-1] != BOUNDARY_TAG) | (padded[:, 2:] != BOUNDARY_TAG)

@@ -36,11 +36,15 @@ class _Step(NamedTuple):
 
 def search(weights: Weights, moves: Moves, features: LocalFeatures, width: int) -> Beam:
     """Return up to `width` finished titles for each section."""
-    beam = _start(np.arange(features.words.tree.size))
+    beam, end = _start(np.arange(features.words.tree.size)), features.text.end
     for _ in range(LONGEST_TITLE + 1):
         grown = _grow(beam, weights, moves, features)[0]
         beam = grown.take(best_first(grown.sections, grown.scores, width)[0])
-    return beam._replace(titles=beam.titles[:, :LONGEST_TITLE])
+        if (beam.titles[:, -1] == end).all():
+            break
+    titles = np.full((len(beam.titles), LONGEST_TITLE + 1), end)
+    titles[:, : beam.titles.shape[1]] = beam.titles
+    return beam._replace(titles=titles[:, :LONGEST_TITLE])
 
 
 def learn(

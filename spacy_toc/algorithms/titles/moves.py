@@ -69,7 +69,7 @@ class ProposalMoves:
             scores = scores - 10 * np.abs((titles != text.end).sum(axis=1) - lengths[sections])
         best = best_first(sections, scores, most)[0]
         self.sections, self.titles, self.scores = sections[best], titles[best], scores[best]
-        self._tokens = np.pad(self.titles, ((0, 0), (0, 1)), constant_values=text.end)
+        self._tokens = np.column_stack([self.titles, np.full(len(best), text.end)])
         self._levels: list[tuple[np.ndarray, np.ndarray, np.ndarray]] = []
         nodes, reachable = self.sections, np.zeros(words.tree.size)
         for tokens in self._tokens.T:
@@ -80,9 +80,11 @@ class ProposalMoves:
             outlooks = self.scores[firsts] - reachable[keys >> 32]
             self._levels.append((bounds(keys >> 32, len(reachable)), firsts, outlooks))
             reachable = self.scores[firsts]
+            if (tokens == text.end).all():
+                break
 
     def extend(self, states: np.ndarray, titles: np.ndarray) -> Extensions:
         length = titles.shape[1]
-        limits, proposals, outlooks = self._levels[length]
+        limits, proposals, outlooks = self._levels[min(length, len(self._levels) - 1)]
         parents, nodes = expand(limits[states], limits[states + 1])
         return Extensions(parents, self._tokens[proposals[nodes], length], nodes, outlooks[nodes])

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-# A row for each item. A group of floats holds values; one of integers, the ids of features that fire.
+# A row for each item. Floats are the values of features; integers, the ids of those that fire.
 Features = Mapping[str, np.ndarray]
 Weights = dict[str, np.ndarray]
 

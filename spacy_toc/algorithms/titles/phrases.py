@@ -44,7 +44,10 @@ class SectionPhrases:
         else:  # With no tags, only recurrence shows that a run of words is a phrase.
             is_phrase = (counts > 1) | (ends[firsts] - starts[firsts] == 1)
             promise = overlap * np.where(is_phrase, 1 + 0.25 * np.log(counts), 0.3)
-        kept, self.ranks = best_first(keys >> 32, promise, _PHRASES)
+        telling = np.append(0, np.cumsum(text.is_content & ~text.says_little()))
+        sound = np.flatnonzero(telling[ends[firsts]] > telling[starts[firsts]])
+        best, self.ranks = best_first(keys[sound] >> 32, promise[sound], _PHRASES)
+        kept = sound[best]
 
         self.size, self.sections, self.counts = len(kept), keys[kept] >> 32, counts[kept]
         self.overlap, self.promise, self.whole_counts = (

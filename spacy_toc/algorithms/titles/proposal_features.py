@@ -51,6 +51,7 @@ class ProposalFacts:
             self.lengths[:, None] == np.arange(1, 6),
             self.content.sum(axis=1) / 2 - 1,
             self._expectations(),
+            self._competition(),
             4 * proposals.stock_scores,
             np.log(proposals.stock_scores + 0.005) / 2 + 2,
             self.uses / np.maximum(np.where(self.content, word_uses, text.size).min(axis=1), 1),
@@ -60,7 +61,7 @@ class ProposalFacts:
             3 * self.separation,
             pick(phrase_numbers, firsts),
             pick(phrase_numbers[:, :_SECOND_PHRASE_NUMBERS], proposals.seconds),
-            words.tree.describe()[proposals.sections],
+            words.tree.numbers[proposals.sections],
             np.full(len(firsts), text.is_spoken),
             pick(5 * words.vectors[:, :_HEAD_VECTOR_WIDTH], self.rows[self._last]),
         )
@@ -68,6 +69,14 @@ class ProposalFacts:
         ends = np.column_stack([proposals.tokens[:, : _ENDS - 1], proposals.tokens[self._last]])
         tag_ids = CONTEXT_IDS + len(Tag) * np.arange(_ENDS) + text.tags[ends]
         return Rows(numbers, np.column_stack([text.context_ids(around), tag_ids]))
+
+    def _competition(self) -> np.ndarray:
+        """Sum up how well the title's words would suit the sections around this one."""
+        claims = pick(self.proposals.words.claims(self.proposals.chances), self.rows)
+        lowest = claims.min(axis=1, where=self.content[..., None], initial=2)
+        return 2 * columns(
+            claims.sum(axis=1) / self.content.sum(axis=1)[:, None], claims[self._last], lowest
+        )
 
     def _expectations(self) -> np.ndarray:
         """Sum up the word network's opinion of the title's words, and of those that it omits."""

@@ -56,7 +56,7 @@ class Proposals:
         if phrasebook.stock_titles:
             batches.append(self._stock(phrasebook.stock_titles, stock_scores))
         joined = _Batch(*map(np.concatenate, zip(*batches)))
-        sound = np.flatnonzero(self._is_sound(joined.tokens))
+        sound = np.flatnonzero(~self._repeats_a_stem(joined.tokens))
         kept = sound[np.argsort(joined.sections[sound], kind="stable")]
         self.sections, self.tokens, self.kinds = (field[kept] for field in joined[:3])
         self.firsts, self.seconds, self.stock_scores = (field[kept] for field in joined[3:])
@@ -91,13 +91,13 @@ class Proposals:
         in_order = phrases.ends[firsts] + 1 < phrases.starts[seconds]
         yield self._join(Kind.AND, firsts[in_order], text.and_, seconds[in_order])
 
-        is_aspect = np.isin(text.words[tokens[:, 0]], text.word_ids(aspects)) & (lengths == 1)
+        is_aspect = text.among(aspects)[tokens[:, 0]] & (lengths == 1)
         heads = self._best(is_aspect & (phrases.right[:, Role.OF] > 0), _OF_HEADS)
         firsts, seconds = self._pairs(heads, self._best(plain & bare, _OF_TAILS))
         yield self._join(Kind.OF, firsts, text.of, seconds)
 
     def _without_article(self) -> tuple[np.ndarray, np.ndarray]:
-        """Put phrases in a form that can follow "of" or "and": "atoms", not "atom". Say which can."""
+        """Word phrases to follow "of" or "and" ("atoms", not "atom"), and say which can."""
         text, phrases = self.text, self.phrases
         tokens = phrases.tokens.copy()
         last = np.arange(phrases.size), phrases.ends - phrases.starts - 1
@@ -129,7 +129,7 @@ class Proposals:
         kept = kept[:, None]
         tails = self._bare_tokens[seconds[:, None], np.maximum(_STEPS - kept - 1, 0)]
         heads = (self._bare_tokens if kind == Kind.AND else phrases.tokens)[firsts]
-        tokens = np.where(_STEPS < kept, heads, np.where(kept < _STEPS, tails, link))
+        tokens = np.where(kept > _STEPS, heads, np.where(kept < _STEPS, tails, link))
         return self._batch(kind, firsts, tokens)._replace(seconds=seconds)
 
     def _stock(self, titles: Sequence[str], scores: np.ndarray) -> _Batch:
@@ -149,10 +149,7 @@ class Proposals:
             sections, tokens, np.full(size, kind), phrases, np.full(size, -1), np.zeros(size)
         )
 
-    def _is_sound(self, tokens: np.ndarray) -> np.ndarray:
-        """Refuse a repeated stem, a lone letter, and a title that only names speakers."""
-        text = self.text
-        content = text.is_content[tokens]
-        stems = np.sort(np.where(content, text.stems[tokens], -1 - _STEPS), axis=1)
-        repeats = (stems[:, 1:] == stems[:, :-1]).any(axis=1)
-        return ~repeats & (content & ~np.isin(text.words[tokens], text.empty_words())).any(axis=1)
+    def _repeats_a_stem(self, tokens: np.ndarray) -> np.ndarray:
+        stems = np.where(self.text.is_content[tokens], self.text.stems[tokens], -1 - _STEPS)
+        stems.sort(axis=1)
+        return (stems[:, 1:] == stems[:, :-1]).any(axis=1)

@@ -9,8 +9,8 @@ from thinc.api import Model
 from ...common.networks import Rows, build_network, dump_network, load_network, predict, sigmoid
 from ..tagger import Tag
 from .arrays import columns, expand, shares
-from .proposals import Phrasebook, Proposals
 from .proposal_features import ProposalFacts
+from .proposals import Phrasebook, Proposals
 from .style import style_costs
 from .words import SectionWords
 
@@ -92,7 +92,7 @@ def section_rows(words: SectionWords) -> Rows:
     starts = tree.starts[:-1]
     owners, tokens = expand(starts, np.minimum(tree.ends[:-1], starts + _OPENING_TOKENS))
     numbers = columns(
-        tree.describe()[:-1],
+        tree.numbers[:-1],
         np.full(tree.size, text.is_spoken),
         10 * shares(owners, text.tags[tokens], tree.size, len(Tag)),
         5 * words.centroids[:-1],

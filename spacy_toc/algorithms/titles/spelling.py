@@ -34,7 +34,7 @@ def _heading(words: list[str]) -> str:
 
 
 def _forms(text: TitleText, tokens: np.ndarray) -> list[str]:
-    """Keep a token's capitals, unless its place explains them: then write it as the text mostly does."""
+    """Keep a token's capitals. Where its place explains them, write it as the text mostly does."""
     lexicon, types = text.prose.lexicon, text.prose.types
     opens = (text.left == Role.EDGE) | (text.left == Role.COLON)
     inner_uses = np.bincount(types[~opens], minlength=len(lexicon.forms))

@@ -8,61 +8,50 @@ import numpy as np
 
 from ..tagger import Tag
 from .arrays import pick
+from .phrases import SectionPhrases
 from .proposal_features import ProposalFacts
 from .proposals import Kind
 from .text import Role
 
 _SPECIFIC_IDF = 4.5  # "Group" and "problem" are near 2.5, "bacteria" near 4.5.
+_HARMONY = 0.45  # Of cosine between two heads, or of the section's length between two topics.
 
 
 def style_costs(facts: ProposalFacts) -> np.ndarray:
     """Return what to take off each proposal's score."""
     proposals = facts.proposals
-    text, words, phrases, kinds = (
-        proposals.text,
-        proposals.words,
-        proposals.phrases,
-        proposals.kinds,
-    )
-    firsts, seconds = proposals.firsts, proposals.seconds
-    is_stock, is_pair = kinds == Kind.STOCK, kinds == Kind.AND
-    lengths = phrases.ends - phrases.starts
-    phrase_tags = text.tags[phrases.tokens]
-    in_phrase = phrases.tokens != text.end
+    text, kinds = proposals.text, proposals.kinds
+    phrase_costs = _phrase_costs(proposals.phrases)
+    costs = pick(phrase_costs, proposals.firsts) * (kinds != Kind.OF) + 0.03 * (kinds == Kind.OF)
+    costs += pick(phrase_costs, proposals.seconds)
+
+    # "Advantages and stock": two topics belong together if they are alike or follow each other.
+    harmony = np.clip(np.maximum(facts.likeness, facts.separation) / _HARMONY, 0, 1)
+    costs += (kinds == Kind.AND) * (0.02 + 0.1 * (1 - harmony))
+    # "The word cluster": an article is worth having only before a name or an "of".
+    has_of = text.among(["of"])[proposals.tokens].any(axis=1)
+    costs += 0.08 * ((kinds == Kind.THE) & (facts.capitals == 0) & ~has_of)
+    # "Early life" for the opening of a text: an introduction, which the training trees never title.
+    opens_text = proposals.words.tree.starts[proposals.sections] == 0
+    return costs + (kinds == Kind.STOCK) * (1 if text.is_spoken else 0.2 + 0.15 * opens_text)
+
+
+def _phrase_costs(phrases: SectionPhrases) -> np.ndarray:
+    words, text, tokens = phrases.words, phrases.words.text, phrases.tokens
+    lengths, tags, once = phrases.ends - phrases.starts, text.tags[tokens], phrases.counts == 1
 
     # "Perspective": one everyday word tells a section from no other.
     vagueness = np.clip((_SPECIFIC_IDF - words.idf[phrases.head_rows]) / 2, 0, 1)
-    vagueness *= (lengths == 1) & ~text.is_capitalised[phrases.tokens[:, 0]]
+    costs = 0.1 * vagueness * ((lengths == 1) & ~text.is_capitalised[tokens[:, 0]])
     # "Topic with an algorithm": linked phrases that come once are mostly chance neighbours.
-    links = (in_phrase & ~text.is_content[phrases.tokens]).sum(axis=1)
-    has_of = (text.words[phrases.tokens] == text.words[text.of]).any(axis=1)
-    loose = (phrases.counts == 1) * links / np.where(has_of, 2, 1)
-    # "Two-stage", "Tables" for tide tables: words that the text uses only within longer phrases.
+    links = lengths - text.is_content[tokens].sum(axis=1)
+    costs += once * links * np.where(text.among(["of"])[tokens].any(axis=1), 0.02, 0.04)
+    # "Two-stage", or "Tables" for tide tables: what the text uses only within longer phrases.
     modifying = np.clip(2 * words.modifying[phrases.head_rows] - 1, 0, 1)
-    cut_short = np.maximum(modifying, (phrases.right[:, Role.NOUN] == 1) & (lengths > 1))
-    cut_short += (phrases.whole_counts == 0) & (phrases.counts > 1)
+    costs += 0.06 * np.maximum(modifying, (phrases.right[:, Role.NOUN] == 1) & (lengths > 1))
+    costs += 0.06 * ((phrases.whole_counts == 0) & ~once)
     # "Running application" can be read two ways.
-    lacks_article = (phrase_tags[:, 0] == Tag.GERUND) & (phrase_tags[:, 1] == Tag.NOUN)
-    lacks_article &= (lengths == 2) & (phrases.counts == 1)
-    # "Park" for Robert E. Park.
-    surname = (
-        (lengths == 1) & (phrase_tags[:, 0] == Tag.NAME) & (text.left[phrases.starts] == Role.NOUN)
-    )
-    phrase_costs = (
-        0.06 * surname + 0.1 * vagueness + 0.04 * loose + 0.06 * (cut_short + lacks_article)
-    )
-
-    # "Advantages and stock": two topics belong together if they are alike or follow each other.
-    harmony = np.clip(np.maximum(facts.likeness / 0.45, facts.separation / 0.45), 0, 1)
-    # "History", "Early life": what opens a text is its introduction, which training never titles.
-    opens_text = words.tree.starts[proposals.sections] == 0
-    # "The word cluster": an article is worth having before a name or an "of".
-    stray_article = (kinds == Kind.THE) & (facts.capitals == 0) & ~pick(has_of, firsts)
-    return (
-        0.08 * stray_article
-        + pick(phrase_costs, firsts) * (kinds != Kind.OF)
-        + pick(phrase_costs, seconds)
-        + is_pair * (0.02 + 0.1 * (1 - harmony))
-        + (kinds == Kind.OF) * 0.03
-        + is_stock * (1 if text.is_spoken else 0.12 + 0.15 * opens_text)
-    )
+    costs += 0.06 * (once & (lengths == 2) & (tags[:, 0] == Tag.GERUND) & (tags[:, 1] == Tag.NOUN))
+    # "Park" for Robert E. Park; in talk, "Dave", who is in the room.
+    partial = text.is_spoken | (text.left[phrases.starts] == Role.NOUN)
+    return costs + 0.06 * (partial & (lengths == 1) & (tags[:, 0] == Tag.NAME))

@@ -12,6 +12,7 @@ import numpy as np
 from ...common.prose import Prose
 from ...common.scanning import UNSPACED_SCRIPTS
 from ..tagger import Tag, Tagger
+from .arrays import find
 
 # What a token is to a phrase: its tag, but finer for the words that join or announce phrases.
 Role = IntEnum(  # type: ignore[misc]
@@ -48,6 +49,8 @@ _ROLE_OF_TAG = np.zeros(len(Tag), np.int8)
 for _role, _tags in _TAG_ROLES.items():
     _ROLE_OF_TAG[list(_tags)] = _role
 _ROLE_OF_WORD = {word: role for role, words in _WORD_ROLES.items() for word in words.split()}
+# After a preposition, as in "of course" and "for example".
+_IDIOM_NOUNS = {"course", "example", "instance", "fact", "order", "addition", "general", "turn"}
 _FUNCTION_WORDS = {"and": Tag.CONJ, "of": Tag.PREP, "the": Tag.DET, "a": Tag.DET}
 _FUNCTION_WORDS |= dict.fromkeys(["in", "for", "to", "with", "on"], Tag.PREP)
 _TITLE_WORD = re.compile(rf"[{UNSPACED_SCRIPTS}]|\w+(?:['.-]\w+)*")
@@ -84,8 +87,8 @@ class TitleText:
         self.left[sentence_bounds[:-1]] = self.right[sentence_bounds[1:] - 1] = Role.EDGE
         self.is_capitalised = lexicon.is_capitalised[types] & (self.places > 0)
         cue = self.roles == Role.CUE
-        self.is_announced = np.roll(cue, 1) | np.roll(cue, 2) | np.roll(cue, 3)
-        self.opens_block = np.isin(sentence_bounds[:-1], prose.block_bounds)[self.sentences]
+        self.is_announced = np.convolve(cue, [False, True, True, True])[: self.size]
+        self.opens_block = (find(prose.block_bounds, sentence_bounds[:-1]) >= 0)[self.sentences]
         self.is_spoken = 2 * sum(block.kind == "turn" for block in prose.blocks) > len(prose.blocks)
 
         self._stem_ids = dict(zip(lexicon.stems, count()))
@@ -103,7 +106,9 @@ class TitleText:
         tags = tagger.tag(lexicon, types)
         fixed = np.fromiter(map(_ROLE_OF_WORD.get, lexicon.lowers, repeat(-1)), np.int8)
         fixed[~sound & (fixed < 0)] = Role.OTHER
-        return tags, np.where(fixed[types] < 0, _ROLE_OF_TAG[tags], fixed[types])
+        roles = np.where(fixed[types] < 0, _ROLE_OF_TAG[tags], fixed[types])
+        roles[1:][(tags[:-1] == Tag.PREP) & lexicon.among(_IDIOM_NOUNS)[types[1:]]] = Role.OTHER
+        return tags, roles
 
     def add(self, words: Sequence[str], tags: int | Sequence[int]) -> np.ndarray:
         """Append lower-case words, and return their token indices."""
@@ -155,12 +160,14 @@ class TitleText:
         coarse = COMMON_STEMS + np.where(tags == Tag.PUNCT, len(Tag) + self.roles[tokens], tags)
         return np.where((rows > 0) & (rows < COMMON_STEMS), rows, coarse)
 
-    def word_ids(self, words: Iterable[str]) -> list[int]:
-        """Return the ids of those of the lower-case words that the text has."""
-        return [self._word_ids[word] for word in words if word in self._word_ids]
+    def among(self, words: Iterable[str]) -> np.ndarray:
+        """Mark the tokens that are one of the lower-case `words`."""
+        marks = np.zeros(len(self.lowers), bool)
+        marks[[self._word_ids[word] for word in words if word in self._word_ids]] = True
+        return marks[self.words]
 
-    def empty_words(self) -> list[int]:
-        """Return the words that cannot carry a title alone: single letters and speakers' names."""
+    def says_little(self) -> np.ndarray:
+        """Mark the tokens that cannot carry a title alone: single letters and speakers' names."""
         text = self.prose.text
         labels = {text[b.start : b.body] for b in self.prose.blocks if b.kind == "turn"}
-        return self.word_ids([*ascii_lowercase, *self.split_title(" ".join(labels))])
+        return self.among([*ascii_lowercase, *self.split_title(" ".join(labels))])

@@ -61,7 +61,7 @@ class Titler:
     def moves(
         self, words: SectionWords, settings: Settings, lengths: np.ndarray | None = None
     ) -> FreeMoves | ProposalMoves:
-        """Return the local model's search space, kept to `lengths` words where it has such titles."""
+        """Return the local model's search space, kept as near to `lengths` as it can be."""
         if "proposals" not in settings.features:
             return FreeMoves(words, lengths)
         if self.proposer and self._knows(words.text):
@@ -78,7 +78,7 @@ class Titler:
     def candidates(
         self, words: SectionWords, moves: FreeMoves | ProposalMoves, settings: Settings
     ) -> Beam:
-        """Run the local model. Scores are on the scale of the proposals', or else of the weights."""
+        """Run the local model. Scores are in the proposals' units, where there are any."""
         weights = self.local.averaged
         if "proposals" not in settings.features:
             scale = max(np.abs(weights[name]).max() for name in weights if name != "proposals") or 1

@@ -1,6 +1,7 @@
 """A tree of sections as arrays, in pre-order."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -55,8 +56,9 @@ class Tree:
             self.own_ends[parent] = self.starts[node]
         siblings.append(node)
 
-    def describe(self) -> np.ndarray:
-        """Return numbers on each section's size and place."""
+    @cached_property
+    def numbers(self) -> np.ndarray:
+        """Numbers on each section's size and place."""
         return columns(
             np.log1p(self.lengths) / 2 - 3,
             np.log1p(self.own_ends - self.starts) / 2 - 2,

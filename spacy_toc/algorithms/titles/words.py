@@ -178,7 +178,7 @@ class SectionWords:
             self.position,
             self.tfidf,
             self.relatives,
-            tree.describe()[sections],
+            tree.numbers[sections],
             np.full(self.size, text.is_spoken),
             np.log1p(self.ranks) - 2,
             self.of_best(self.weights),
@@ -210,6 +210,23 @@ class SectionWords:
             *more,
         )
         return Rows(numbers, text.context_ids(self.firsts[:, None] + np.array([-2, -1, 1, 2])))
+
+    def claims(self, chances: np.ndarray) -> np.ndarray:
+        """From each row's chance of being in its title, say how much other titles want the word."""
+        in_parent = _key(self.tree.parents[self.sections], self.stems)
+        families, family = np.unique(in_parent, return_inverse=True)
+        totals, highest = np.bincount(family, chances), group_max(family, chances, len(families))
+        children = find(families, self.keys)
+        everywhere = np.bincount(self.stems, chances)[self.stems] + _EPSILON
+        return columns(
+            pick(chances, find(self.keys, in_parent)),
+            np.minimum(totals[family] - chances, 1.5),
+            highest[family] - chances,
+            pick(highest, children),
+            pick(totals, children) / np.maximum(self.tree.child_counts[self.sections], 1),
+            np.log1p(np.minimum(everywhere - chances, 20)) / 2,
+            chances / everywhere,
+        )
 
     def _neighbours(self) -> np.ndarray:
         """How weighty the words next to this one are: a term's parts enter a title together."""
