@@ -21,6 +21,7 @@ from ..common.errors import InputError
 from ..common.weighted_pipe import WeightedPipe
 from ..outline import Section, get_sections, set_sections
 from ..paths_file import read_paths
+from .cluster_tagger import BrownClusterTagger
 
 if TYPE_CHECKING:
     from ..training.title_trainer import TitleTrainer
@@ -83,15 +84,19 @@ class TitleGenerator(WeightedPipe):
                 self.bundled if start_from == "spacy_toc" else Path(start_from, self.name)
             )
         else:
-            if not (tagger and clusters):
-                self.from_disk(self.bundled)
-            self.titler = Titler(
-                Tagger.load(srsly.read_msgpack(tagger)) if tagger else self.titler.tagger,
-                ClusterPrefixes(read_paths(Path(clusters))) if clusters else self.titler.clusters,
+            table = (
+                read_paths(clusters) if clusters else BrownClusterTagger(self.vocab, "").clusters
             )
+            self.titler = Titler(self._load_tagger(tagger), ClusterPrefixes(table))
         self.has_weights = True
         self._trainer = self.new_trainer(stage)
         self._trainer.start(get_examples(), network_epochs)
+
+    def _load_tagger(self, path: str | None) -> Tagger:
+        if path:
+            return Tagger.load(srsly.read_msgpack(path))
+        self.from_disk(self.bundled)
+        return self.titler.tagger
 
     def update(
         self,

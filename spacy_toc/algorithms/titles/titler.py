@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...common.prose import Prose
+from ..cluster_table import pack_clusters, unpack_clusters
 from ..tagger import Tagger
 from . import local_model
 from .global_model import Lattice, initial_global_weights
@@ -129,12 +130,9 @@ class Titler:
 
     def dump(self) -> dict[str, Any]:
         """Return the model as plain values, with the perceptrons averaged."""
-        members: dict[str, list[str]] = {}
-        for word, path in self.clusters.clusters.items():
-            members.setdefault(path, []).append(word)
         return {
             "tagger": self.tagger.dump(),
-            "clusters": {path: "\n".join(words) for path, words in members.items()},
+            "clusters": pack_clusters(self.clusters.clusters),
             "language": self.language,
             "proposer": self.proposer and self.proposer.dump(),
             "tag_model": self.tag_model,
@@ -145,10 +143,9 @@ class Titler:
     @classmethod
     def load(cls, stored: Mapping[str, Any]) -> "Titler":
         """Rebuild what `dump` returned."""
-        paths = {w: path for path, words in stored["clusters"].items() for w in words.split("\n")}
         titler = cls(
             Tagger.load(stored["tagger"]),
-            ClusterPrefixes(paths),
+            ClusterPrefixes(unpack_clusters(stored["clusters"])),
             stored["language"],
             stored["proposer"] and Proposer.load(stored["proposer"]),
             stored["tag_model"],
