@@ -10,7 +10,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
-from thinc.api import Optimizer, set_dropout_rate
+from thinc.api import Optimizer
 
 from ..algorithms.sections.model import BoundaryModel
 from ..algorithms.sections.stretches import generate_headings
@@ -53,7 +53,7 @@ class Segmenter(WeightedPipe):
         get_examples: Callable[[], Iterable[Example]],
         *,
         nlp: Language | None = None,
-        cues: int = 2000,
+        cues: int = 700,
         width: int = 48,
         reaches: Sequence[int] = (1, 3, 12, 512),
     ) -> None:
@@ -94,8 +94,7 @@ class Segmenter(WeightedPipe):
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
         if lessons:
-            set_dropout_rate(self.model, drop)
-            losses[self.name] += learn(self.boundaries, lessons)
+            losses[self.name] += learn(self.boundaries, lessons, drop)
             if sgd:
                 self.finish_update(sgd)
         return losses

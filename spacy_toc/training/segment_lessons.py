@@ -8,9 +8,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from thinc.api import NumpyOps
+from thinc.api import NumpyOps, set_dropout_rate
 
 from ..algorithms.sections.choosing import pk_window
+from ..algorithms.sections.features import forget_words
 from ..algorithms.sections.model import BoundaryModel
 from ..algorithms.sections.network import LEVELS
 from ..algorithms.sections.units import find_units
@@ -21,7 +22,7 @@ from ..common.prose import Prose, analyse
 Boundaries = Sequence[tuple[int, int]]  # Each section's start and depth.
 
 # The share of the trees that is also shown in each form.
-_FOREIGN, _UNBROKEN, _UNPUNCTUATED, _SENTENCE_A_LINE, _JOINED = 0.25, 0.12, 0.08, 0.04, 0.4
+_FOREIGN, _UNBROKEN, _UNPUNCTUATED, _SENTENCE_A_LINE, _JOINED = 0.25, 0.12, 0.08, 0.04, 0.55
 _BOOK_TOKENS = 30_000, 90_000
 _WINDOW_LOSS = 2
 _TRAINING_OPS = NumpyOps(use_blis=False)  # NumPy's products are the faster on whole batches.
@@ -107,17 +108,19 @@ class Teacher:
             weights = np.zeros((len(rows.ids), 1), np.float32)
             # Scores are means over texts, so a rare boundary counts for more.
             sections = targets[passage, -1].sum() + 3
-            rarity = (20 / sections) ** 0.5 * (len(weights) / sections / 4) ** 0.4
+            rarity = (20 / sections) ** 0.3 * (len(weights) / sections / 4) ** 0.45
             weights[max(own.start, 1) : own.stop] = weight * rarity
             yield Lesson(Rows(rows.numbers.astype(np.float16), rows.ids), targets[passage], weights)
 
 
-def learn(model: BoundaryModel, lessons: Sequence[Lesson]) -> float:
+def learn(model: BoundaryModel, lessons: Sequence[Lesson], dropout: float) -> float:
     """Add the loss's gradient to the network, and return the squared error."""
     nodes = [(node, node.ops) for node in model.network.walk()]
     for node, _ in nodes:
         node.ops = _TRAINING_OPS
-    logits, backprop = model.network.begin_update([lesson.rows for lesson in lessons])
+    set_dropout_rate(model.network, dropout)
+    rows = [forget_words(lesson.rows, dropout) for lesson in lessons]
+    logits, backprop = model.network.begin_update(rows)
     errors = sigmoid(logits) - np.vstack([lesson.targets for lesson in lessons])
     passages = np.split(logits, np.cumsum([len(lesson.targets) for lesson in lessons]))
     windows = [_window_gradient(z, lesson.targets) for z, lesson in zip(passages, lessons)]

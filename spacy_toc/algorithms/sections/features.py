@@ -126,6 +126,14 @@ class Describer:
         return [chains, lexical, semantic, np.array(generality)]
 
 
+def forget_words(rows: Rows, share: float) -> Rows:
+    """Hide some known words at random, so that a network cannot learn its texts by heart."""
+    draws = np.random.random(rows.ids.shape)  # noqa: NPY002 (spaCy seeds this generator.)
+    return Rows(
+        rows.numbers, np.where((draws < share) & (rows.ids >= FIRST_WORD_ID), _WORD, rows.ids)
+    )
+
+
 def _runs(ordered: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Return the distinct values of a sorted array, each item's place in them, and their counts."""
     opens = np.ones(len(ordered), bool)

@@ -13,7 +13,7 @@ from .units import Units
 
 # Training texts mark no lists, so the network cannot learn that a section seldom starts in one.
 _ITEM_PENALTY = 2.5
-_FLOW_ONSET, _FLOW_SLOPE, _FLOW_LIMIT = 3000, 3.0, 3.0
+_FLOW_ONSET, _FLOW_SLOPE, _FLOW_LIMIT = 4300, 5.0, 3.0
 
 
 class BoundaryModel:
@@ -35,7 +35,7 @@ class BoundaryModel:
         logits = [np.empty((0, LEVELS), np.float32)]
         for passage, own in units.passages():
             found, part = self.network.predict([describer.describe(units, passage)]), units[passage]
-            if not describer.foreign and part.opens_block.mean() > 0.5:
+            if not describer.foreign and part.are_paragraphs:
                 found[:, 1:] -= _flow(
                     sigmoid(found[1:, -1]), part.positions[-1] - part.positions[0]
                 )

@@ -51,7 +51,8 @@ def generate_headings(
 
     def grower(first: int, last: int, limits: Limits) -> Grower:
         stretch = units[first:last]
-        return Grower(stretch.starts, model.chances(describer, stretch), sentences, words, limits)
+        chances = model.chances(describer, stretch)
+        return Grower(stretch.starts, chances, sentences, words, limits, stretch.are_paragraphs)
 
     if not given:
         return grower(0, len(units), limits).outline(0, len(prose.text), 1) or [Heading(0, 1, None)]

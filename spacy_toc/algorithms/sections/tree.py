@@ -12,8 +12,9 @@ from ...common.errors import InputError
 from ...common.layout import Heading
 from .choosing import Chooser, Policy
 
-POLICIES = (Policy(1.1, 0.2, 0.1), Policy(1.0, 0.45, 2.0), Policy(1.0, 0.35, 0.7))
+POLICIES = (Policy(1.0, 0.2, 0.1), Policy(1.0, 0.45, 2.0), Policy(1.15, 0.25, 1.0))
 FEWEST_WORDS = 30  # In a section, unless the user says otherwise.
+_FEWEST_WITHOUT_PARAGRAPHS = 100
 _MORE_ENTRIES = (600, 3000)  # Words from which an outline has at least two entries, and three.
 
 
@@ -53,8 +54,11 @@ class Grower:
     sentences: np.ndarray
     words: np.ndarray
     limits: Limits
+    has_paragraphs: bool = True
 
     def __post_init__(self) -> None:
+        usual = FEWEST_WORDS if self.has_paragraphs else _FEWEST_WITHOUT_PARAGRAPHS
+        self._fewest = self.limits.min_words or usual
         positions = self.words.searchsorted(self.units)
         self._choosers = [Chooser(c, positions, p) for c, p in zip(self.chances.T, POLICIES)]
 
@@ -108,9 +112,7 @@ class Grower:
         first, last = _between(self.units, start, end)
         before, after = self.words.searchsorted((start, end)).tolist()
         chooser, cuts = self._choosers[level], []
-        for unit in chooser.choose(
-            max(first - 1, 0), last, (before, after), self.limits.fewest_words
-        ):
+        for unit in chooser.choose(max(first - 1, 0), last, (before, after), self._fewest):
             position = chooser.positions[unit]
             if self.limits.allow(position - before) and self.limits.allow(after - position):
                 cuts.append(int(self.units[unit]))

@@ -41,6 +41,11 @@ class Units:
         size = len(self)
         return Units(*(a[span if len(a) == size else ends] for a in vars(self).values()))
 
+    @property
+    def are_paragraphs(self) -> bool:
+        """Whether most units are the author's own paragraphs or turns."""
+        return bool(self.opens_block[1:].sum() > len(self) / 2)
+
     def passages(self) -> Iterator[tuple[slice, slice]]:
         """Yield overlapping runs of bounded size, each with the part of it that it answers for."""
         start = done = 0
