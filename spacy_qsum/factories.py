@@ -115,11 +115,10 @@ def make_query_corpus(
     path: str | list[str] | None,
     balance: bool = False,
     trees: str | list[str] | None = None,
-    sets_per_book: int = 2,
     queries_per_set: int = 25,
     mixed_sets: int = 0,
 ) -> Callable[[Language], Iterable[Example]]:
     """Queries with references as examples, and more made from the titled `trees`."""
     from .training.corpus import QueryCorpus
 
-    return QueryCorpus(path, balance, trees, sets_per_book, queries_per_set, mixed_sets)
+    return QueryCorpus(path, balance, trees, queries_per_set, mixed_sets)

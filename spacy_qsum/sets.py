@@ -28,7 +28,9 @@ class DocumentSet:
     queries: list[Query]
 
 
-def parse_set(record: dict[str, Any], where: str, *, source: str = "", gold: bool = False) -> DocumentSet:
+def parse_set(
+    record: dict[str, Any], where: str, *, source: str = "", gold: bool = False
+) -> DocumentSet:
     """Check a record, or raise `InputError`. With `gold`, each query must have an answer."""
 
     def require(condition: object, cause: str) -> None:

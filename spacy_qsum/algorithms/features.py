@@ -36,6 +36,16 @@ def topic_terms(inquiry: Inquiry, weights: np.ndarray) -> np.ndarray:
     return by_highest(bags.row_sums(values * np.sqrt(abs(others))))
 
 
+def query_phrases(inquiry: Inquiry) -> np.ndarray:
+    """Return how many pairs of adjacent query words each sentence has, as a square root."""
+    index, (positions, owners) = inquiry.index, inquiry.positions
+    terms, phrases = index.stream[positions], np.zeros(len(inquiry.focus.sentences))
+    for first, second in sorted(inquiry.question.pairs):
+        weight = 1 if index.passage_spread[first] and index.passage_spread[second] else 0.3
+        phrases[owners[:-1][(terms[:-1] == first) & (terms[1:] == second)]] += weight
+    return np.sqrt(phrases)
+
+
 def _paper(inquiry: Inquiry) -> Iterator[Block]:
     expansion = inquiry.expansion
     rows = expansion.topic.sentences.searchsorted(inquiry.focus.sentences)
@@ -53,15 +63,11 @@ def _keywords(inquiry: Inquiry) -> Iterator[Block]:
 
     positions, owners = inquiry.positions
     terms, starts = index.stream[positions], focus.edges[:, 0, 0]
-    phrases = np.zeros(size)
-    for first, second in question.pairs:
-        weight = 1 if index.passage_spread[first] and index.passage_spread[second] else 0.3
-        phrases[owners[:-1][(terms[:-1] == first) & (terms[1:] == second)]] += weight
     asked = (question.likeness[terms] > 0.5).nonzero()[0]
     leads = np.zeros(size)
     leads[owners[asked[positions[asked] - starts[owners[asked]] < _SUBJECT]]] = 1
     named = question.speakers[index.sentences.speakers[sentences]]
-    spread = _block({"query phrases": np.sqrt(phrases), "speaker named in the query": named})
+    spread = _block({"query phrases": query_phrases(inquiry), "speaker named in the query": named})
     yield _with_surroundings(inquiry, *spread)
 
     peak, sources, own = focus.scores.argmax(), index.sources[sentences], focus.coverage[0]
@@ -127,7 +133,6 @@ def _form_table(index: Index) -> tuple[list[str], np.ndarray]:
         "rare words": bags.row_sums(index.rarity[bags.terms]) / (sizes + 1),
         "start of the source": 1 / (1 + index.depths / 25),
         "early in the source": 1 / (1 + index.depths / 250),
-        "place in the source": index.depths / source_words,
         "end of the source": 1 / (1 + below / 100),
         "length of the source": np.log(source_words.clip(20, 3000)),
         "follows on": np.einsum("ij,ij->i", index.vectors, before),

@@ -9,16 +9,14 @@ from spacy_toc.common.networks import Rows, sigmoid
 
 from .arrays import Bags, by_highest, lengths_of
 from .bigrams import describe_pairs, find_pairs, pairs_of
-from .features import describe, topic_terms
+from .features import describe, query_phrases, topic_terms
 from .inquiry import Inquiry, Pick
 from .networks import RELEVANCE, VALUE, Network, sentence_rows
 from .readability import usable_rows
 from .selection import select, shortlist
 
 _VALUE_POWER, _RELEVANCE_POWER = 0.1, 0.8  # The pairs' worth already has most of the value.
-_LEAST_RELEVANCE = 0.3  # As a share of the best shortlisted sentence's.
 _REASONS = 3
-_DIRECT = 0
 Offer = tuple[Bags, np.ndarray, np.ndarray]  # Each sentence's units, their worth, and its boost.
 
 
@@ -81,9 +79,10 @@ def rank_plainly(inquiry: Inquiry) -> list[Pick]:
     """Rank without weights, by keywords and by the topic's terms: for languages but English."""
     shares = {"terms of the topic": topic_terms(inquiry, inquiry.index.idf) + 0.01}
     if inquiry.question.keywords:
-        shares["terms of the topic"] *= 0.25
-        shares["keywords in the sentence"] = 0.25 * inquiry.focus.by_idf[0]
-        shares["keywords overall"] = 0.5 * inquiry.focus.scores
+        shares["terms of the topic"] *= 0.15
+        shares["keywords in the sentence"] = 0.05 * inquiry.focus.by_idf[0]
+        shares["keywords overall"] = 0.7 * inquiry.focus.scores
+        shares["query phrases"] = 0.1 * by_highest(query_phrases(inquiry))
     merit = np.sum(list(shares.values()), axis=0) ** 2
     listed = shortlist(inquiry, merit, usable_rows(inquiry))
     offer = _offer_terms(inquiry, listed, merit)
@@ -99,10 +98,7 @@ def _offer_pairs(inquiry: Inquiry, listed: np.ndarray, judged: Judgement, pairs:
     if not len(which):
         return _offer_terms(inquiry, listed, judged.merit)
     logits = pairs(describe_pairs(inquiry, found, which, judged.value, judged.relevance))[:, 0]
-    relevance = judged.relevance[listed]
-    boosts = judged.value[listed] ** _VALUE_POWER * relevance**_RELEVANCE_POWER
-    boosts *= 1 + _DIRECT * (inquiry.focus.coverage[0, listed] ** 2 * (len(inquiry.question.keywords) > 1))
-    boosts *= relevance >= _LEAST_RELEVANCE * relevance.max()
+    boosts = (judged.value**_VALUE_POWER * judged.relevance**_RELEVANCE_POWER)[listed]
     return units, np.exp(logits - logits.max()), boosts
 
 

@@ -10,7 +10,7 @@ from .inquiry import Inquiry
 
 EMPTY, FRAGMENT, WHOLE = range(3)
 _ROUGH = 0.85  # The discount for each flaw.
-_UNBONDED = 0.5
+_UNBONDED = 0.3
 _MOST_NAMES = 0.5
 _REFERENCES = re.compile(r"[\W\d]*(references|bibliography|works cited)\W*", re.IGNORECASE)
 _BONDING_COSINE, _BONDING_RARITY = 0.45, 2
@@ -44,8 +44,11 @@ def _bonded(inquiry: Inquiry) -> np.ndarray:
     anchors = matches >= 0.5 * matches.max()
     anchored = np.bincount(focus.bags.terms, anchors[focus.bags.rows], focus.bags.width) > 0
     anchored &= index.rarity[focus.terms] > _BONDING_RARITY * index.is_english
+    anchored &= focus.bags.spread() <= 3 + 0.15 * len(anchors)  # What is everywhere bonds nothing.
     centre = unit_length(project(inquiry.vectors.T, anchors * matches))
-    bonded = anchors | (focus.bags.row_sums(anchored[focus.bags.terms]) > 0)
+    bonded = (matches >= 0.2 * matches.max()) | (
+        focus.bags.row_sums(anchored[focus.bags.terms]) > 0
+    )
     bonded |= project(inquiry.vectors, centre) >= _BONDING_COSINE
     bonded |= index.sentences.speakers[focus.sentences] >= 0  # Speech repeats few of its words.
     bonded[1:] |= anchors[:-1] & index.form["opens on a pronoun"][focus.sentences[1:]]

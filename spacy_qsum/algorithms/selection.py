@@ -12,7 +12,7 @@ _SHORTLIST_WORDS, _SHORTLIST_PER_WORD = 200, 6
 _OVERHEAD = 5  # Words that a sentence is charged beyond its own, so that short ones do not win.
 _LEANING = 0.65  # The discount on a sentence that comes without its antecedent.
 _COVERED = 0.4  # What a unit is still worth once it has been said.
-_FLOOR = 0.12  # Stop when no sentence gains this share of what the best did.
+_FLOOR = 0.15  # Stop when no sentence gains this share of what the best did.
 _WORTH_CUTTING = 0.6  # Cut the best sentence to fit, unless one that fits gains this share.
 # A near-repeat has this share of the shorter sentence's terms, or of the terms of both.
 _CONTAINED, _SIMILAR = 0.8, 0.6

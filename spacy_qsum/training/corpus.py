@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from glob import glob
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from random import Random
 
@@ -18,10 +18,11 @@ from spacy_toc.common.readers.trees import record_document
 from ..components.stage import attach_sources
 from ..sets import DocumentSet, parse_set
 from ..sources import Sources
-from .synthetic import mix, overviews, sets_from_trees
+from .synthetic import excerpts, mix, overviews, sets_from_trees, topics
 
 Paths = str | Sequence[str]
 _MOST_REPEATS = 6
+_SETS_PER_BOOK, _OVERVIEWS_PER_BOOK = 2, 10
 _CHAPTERS = 30  # Read from each file of trees.
 _OFF_TOPIC_DOCUMENTS = 4
 
@@ -45,7 +46,6 @@ class QueryCorpus:
     paths: Paths | None
     balance: bool = False
     trees: Paths | None = None
-    sets_per_book: int = 2
     queries_per_set: int = 25
     mixed_sets: int = 0
     _examples: list[Example] = field(default_factory=list)
@@ -60,7 +60,10 @@ class QueryCorpus:
         if not self.paths:
             raise InputError("no queries to read: set --paths.train and --paths.dev")
         files = [
-            [parse_set(record, where, source=file, gold=True) for where, record in read_records(file)]
+            [
+                parse_set(record, where, source=file, gold=True)
+                for where, record in read_records(file)
+            ]
             for file in find_files(self.paths)
         ]
         sizes = [sum(len(documents.queries) for documents in sets) for sets in files]
@@ -75,12 +78,15 @@ class QueryCorpus:
             records = records[random.randrange(max(1, len(records) - _CHAPTERS)) :][:_CHAPTERS]
             trees = [record_document(record, where) for where, record in records]
             chapters += [tree.text[:15_000] for tree in trees[:10]]
-            for documents in sets_from_trees(
-                trees, file, random, sets=self.sets_per_book, queries=self.queries_per_set
-            ):
-                yield documents, 1
-            for documents in islice(overviews(trees, file, random), 2 * self.sets_per_book):
-                yield documents, 1
+            made = chain(
+                sets_from_trees(
+                    trees, file, random, sets=_SETS_PER_BOOK, queries=self.queries_per_set
+                ),
+                excerpts(trees, file, random, self.queries_per_set // 2),
+                topics(trees, file, random, self.queries_per_set // 4),
+                islice(overviews(trees, file, random), _OVERVIEWS_PER_BOOK),
+            )
+            yield from ((documents, 1) for documents in made)
         for sets in files if chapters else ():
             for own in random.sample(sets, min(self.mixed_sets, len(sets))):
                 yield mix(own, random.choices(chapters, k=_OFF_TOPIC_DOCUMENTS)), 1

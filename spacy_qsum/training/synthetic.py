@@ -1,5 +1,6 @@
 """More queries with known answers, made from titled trees and by mixing document sets."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -12,7 +13,9 @@ from spacy_toc.common.layout import Document
 from ..sets import DocumentSet, Query
 
 _SET_CHARACTERS = 150_000
-_SHORTEST_SECTION, _LONGEST_SECTION = 300, 12_000  # In characters.
+_SHORTEST_SECTION, _LONGEST_SECTION = 200, 12_000  # In characters.
+_EXCERPT_CHARACTERS = 1500, 12_000
+_SHORTEST_TOPIC = 2500
 _REFERENCE_WORDS = 110
 _BUDGET = 100
 
@@ -31,14 +34,47 @@ def sets_from_trees(
         sections = [query for n, tree in enumerate(run) for query in _sections(n, tree, source)]
         asked = random.sample(sections, min(queries, len(sections)))
         asked[::4] = [_fact(query, run, random) for query in asked[::4]]
-        # Such references are weak: half the queries teach only where their answers lie.
-        asked[1::2] = [replace(query, references=()) for query in asked[1::2]]
-        documents = DocumentSet(source, [tree.text for tree in run], asked)
+        documents = DocumentSet(source, [tree.text for tree in run], _thin_references(asked))
         shape = random.random()
         if shape < 0.5:
             yield _as_one_document(documents)
         else:
-            yield _in_pieces(documents, run) if shape < 0.7 else documents
+            yield _in_pieces(documents, random) if shape < 0.8 else documents
+
+
+def excerpts(
+    trees: Sequence[Document], source: str, random: Random, count: int
+) -> Iterator[DocumentSet]:
+    """Ask texts of a page or two for their sections: small texts behave unlike long ones."""
+    for tree in random.choices(trees, k=count) if trees else ():
+        start = random.choice([0, *(heading.start for heading in tree.layout.headings)])
+        end = tree.text.find("\n", start + random.randint(*_EXCERPT_CHARACTERS))
+        end = len(tree.text) if end < 0 else end
+        queries = [
+            replace(query, relevant=((0, first - start, last - start),))
+            for query in _sections(0, tree, source)
+            for _, first, last in query.relevant
+            if start <= first and last <= end and last - first < (end - start) / 2
+        ]
+        if queries:
+            asked = random.sample(queries, min(3, len(queries)))
+            yield DocumentSet(source, [tree.text[start:end]], _thin_references(asked))
+
+
+def topics(
+    trees: Sequence[Document], source: str, random: Random, count: int
+) -> Iterator[DocumentSet]:
+    """Make a few documents of one section, all on its title. Any of its sentences may be wanted."""
+    sections = [(tree, query) for tree in trees for query in _sections(0, tree, source)]
+    texts = [(tree.text[slice(*query.relevant[0][1:])], query) for tree, query in sections]
+    texts = [(text, query) for text, query in texts if len(text) > _SHORTEST_TOPIC]
+    for text, query in random.sample(texts, min(count, len(texts))):
+        whole = DocumentSet(source, [text], [replace(query, relevant=((0, 0, len(text)),))])
+        documents = _in_pieces(whole, random)
+        sentences = text.split(". ")
+        picked = [" ".join(random.choices(sentences, k=6)) for _ in range(2)]
+        documents.queries[0].references = (*query.references, *picked)
+        yield documents
 
 
 def overviews(trees: Sequence[Document], source: str, random: Random) -> Iterator[DocumentSet]:
@@ -57,6 +93,11 @@ def mix(own: DocumentSet, others: Sequence[str]) -> DocumentSet:
     whole = tuple((number, 0, len(text)) for number, text in enumerate(own.documents))
     queries = [replace(query, relevant=query.relevant or whole) for query in own.queries]
     return DocumentSet(own.id, [*own.documents, *others], queries)
+
+
+def _thin_references(queries: list[Query]) -> list[Query]:
+    """Made-up references are weak: half the queries teach only where their answers lie."""
+    return [replace(query, references=()) if n % 2 else query for n, query in enumerate(queries)]
 
 
 def _sections(number: int, tree: Document, source: str) -> Iterator[Query]:
@@ -89,17 +130,19 @@ def _fact(section: Query, run: Sequence[Document], random: Random) -> Query:
     )
 
 
-def _in_pieces(whole: DocumentSet, run: Sequence[Document]) -> DocumentSet:
-    """Make a document of each stretch between two headings.
+def _in_pieces(whole: DocumentSet, random: Random) -> DocumentSet:
+    """Cut the documents into shuffled ones of a few paragraphs, so that several hold an answer.
 
     The references go: they would teach that only a document's opening counts.
     """
-    pieces = [
-        (number, start, end)
-        for number, tree in enumerate(run)
-        for start, end in pairwise([0, *(h.start for h in tree.layout.headings), len(tree.text)])
-        if start < end
-    ]
+    pieces = []
+    for number, text in enumerate(whole.documents):
+        cuts = {0, len(text), *(m.end() for m in re.finditer("\n+", text) if random.random() < 0.4)}
+        cuts |= {
+            end for q in whole.queries for own, *ends in q.relevant if own == number for end in ends
+        }
+        pieces += [(number, start, end) for start, end in pairwise(sorted(cuts))]
+    random.shuffle(pieces)
     queries = [
         replace(
             query,
@@ -113,7 +156,9 @@ def _in_pieces(whole: DocumentSet, run: Sequence[Document]) -> DocumentSet:
         )
         for query in whole.queries
     ]
-    return DocumentSet(whole.id, [run[n].text[start:end] for n, start, end in pieces], queries)
+    return DocumentSet(
+        whole.id, [whole.documents[n][start:end] for n, start, end in pieces], queries
+    )
 
 
 def _as_one_document(parts: DocumentSet) -> DocumentSet:
