@@ -6,18 +6,16 @@ from collections.abc import Iterator
 from .measuring import run, table
 from .setting import Setting
 
-QUERY = "How does the orbit of a planet change?"
-
 
 def measure(setting: Setting) -> Iterator[str]:
     """Yield the blocks of the page's section."""
-    rows = []
+    rows, query = [], setting.queries()[0]
     for words in (4_000, 40_000, 400_000, 4_000_000)[: 2 if setting.quick else None]:
         documents = setting.documents(words)
         one = setting.save("one.txt", "\n\n".join(documents))
         many = setting.save("many.jsonl", json_lines(documents))
         usages = [run("spacy-toc", "generate", file) for file in (one, many)]
-        usages += [run("spacy-qsum", "summarize", file, "--query", QUERY) for file in (one, many)]
+        usages += [run("spacy-qsum", "summarize", file, "--query", query) for file in (one, many)]
         rows.append([f"{words:,}", *(f"{u.cpu:.1f} s, {u.megabytes:,.0f} MB" for u in usages)])
     yield "## Growth"
     yield "Whole commands, with their peak memory. Each of the many documents has 4,000 words."

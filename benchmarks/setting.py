@@ -61,6 +61,11 @@ class Setting:
             position += len(paragraph.split())
         return ["\n\n".join(group) for group in groups.values()]
 
+    def queries(self) -> list[str]:
+        """Return questions that even the shortest of the texts bears on."""
+        openings = (paragraph.split()[:8] for paragraph in self.paragraphs(1000)[:5])
+        return [f"What is said about {' '.join(words)}?" for words in openings]
+
     def save(self, name: str, text: str) -> Path:
         """Write a scratch file."""
         path = self.scratch / name

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from .files import save_formats
-from .growth import QUERY, json_lines
+from .growth import json_lines
 from .measuring import WARM_UP, fresh, run, table, timed
 from .setting import Setting
 from .targets import ask_many
@@ -39,14 +39,15 @@ def measure(setting: Setting) -> Iterator[str]:
 
 
 def _calls(setting: Setting, words: int, files: dict[str, Path]) -> Times:
-    text = setting.text(words)
+    text, queries = setting.text(words), setting.queries()
     times = fresh(_readers, files) | fresh(_outline_and_formats, text)
     times |= fresh(_short_texts, setting.documents(words, each=200))
     for factory in "brown_cluster_tagger", "toc_segmenter":
-        times |= fresh(_added, [factory], text)
-    times |= fresh(_added, ["toc_segmenter", "toc_title_generator"], text)
-    times |= fresh(_added, ["cem_term_expander", "marcu_aligner", "sentence_ranker"], text)
-    queries = [QUERY, "What is a list?", "How is a model trained?", "Who reviews a change?"]
+        times |= fresh(_added, [factory], text, queries[0])
+    times |= fresh(_added, ["toc_segmenter", "toc_title_generator"], text, queries[0])
+    times |= fresh(
+        _added, ["cem_term_expander", "marcu_aligner", "sentence_ranker"], text, queries[0]
+    )
     for system in "spacy-qsum", "spacy-qsum, paper":
         first, later = fresh(ask_many, system, setting.documents(words), queries)
         times |= {f"{system}: index and ask": first, f"{system}: ask again": later}
@@ -94,7 +95,7 @@ def _short_texts(texts: list[str]) -> Times:
     return {"`nlp.pipe` on texts of 200 words": timed(list, nlp.pipe(texts))[0]}
 
 
-def _added(factories: list[str], text: str) -> Times:
+def _added(factories: list[str], text: str, query: str) -> Times:
     import spacy
 
     nlp = spacy.blank("en")
@@ -103,7 +104,7 @@ def _added(factories: list[str], text: str) -> Times:
 
     def tokenise(text: str) -> Any:
         doc = nlp.make_doc(text)
-        doc._.qsum_query = QUERY
+        doc._.qsum_query = query
         return doc
 
     nlp(tokenise(WARM_UP))
@@ -112,7 +113,7 @@ def _added(factories: list[str], text: str) -> Times:
 
 
 def _commands(setting: Setting, files: dict[str, Path]) -> Times:
-    text, pdf = files["plain text"], files["PDF"]
+    text, pdf, query = files["plain text"], files["PDF"], setting.queries()[0]
     commands: dict[str, list[object]] = {
         "spacy-toc generate TEXT": [text],
         "spacy-toc generate --format html PDF": [pdf],
@@ -120,9 +121,9 @@ def _commands(setting: Setting, files: dict[str, Path]) -> Times:
         "spacy-toc insert MARKDOWN": [files["Markdown"]],
         "spacy-toc annotate TEXT": [text, "--output", text.with_stem(f"new-{text.stem}")],
         "spacy-toc annotate PDF": [pdf, "--output", pdf.with_stem(f"new-{pdf.stem}")],
-        "spacy-qsum summarize TEXT": [text, "--query", QUERY],
-        "spacy-qsum summarize --format html PDF": [pdf, "--query", QUERY],
-        "spacy-qsum summarize --model paper TEXT": [text, "--query", QUERY],
+        "spacy-qsum summarize TEXT": [text, "--query", query],
+        "spacy-qsum summarize --format html PDF": [pdf, "--query", query],
+        "spacy-qsum summarize --model paper TEXT": [text, "--query", query],
     }
     return {name: run(*name.split()[:-1], *rest).cpu for name, rest in commands.items()}
 
@@ -132,7 +133,7 @@ def _jobs(setting: Setting) -> Iterator[list[str]]:
     documents = setting.documents(words)
     queries = [{"id": i, "query": text[:80]} for i, text in enumerate(documents)]
     topics = (
-        json.dumps({"id": i, "documents": [text], "queries": [queries[i], *queries[:4]]})
+        json.dumps({"id": i, "documents": [text], "queries": [queries[i]]})
         for i, text in enumerate(documents)
     )
     inputs = {

@@ -53,9 +53,9 @@ class Segmenter(WeightedPipe):
         get_examples: Callable[[], Iterable[Example]],
         *,
         nlp: Language | None = None,
-        cues: int = 700,
+        cues: int = 1000,
         width: int = 48,
-        reaches: Sequence[int] = (1, 3, 12, 512),
+        reaches: Sequence[int] = (1, 2, 1, 6, 24, 512),
     ) -> None:
         """Make a new network that knows `cues` words. A pretrained one is kept, to train on."""
         if self.pretrained:

@@ -106,9 +106,8 @@ class Teacher:
         for passage, own in units.passages():
             rows = describer.describe(units, passage)
             weights = np.zeros((len(rows.ids), 1), np.float32)
-            # Scores are means over texts, so a rare boundary counts for more.
-            sections = targets[passage, -1].sum() + 3
-            rarity = (20 / sections) ** 0.3 * (len(weights) / sections / 4) ** 0.45
+            # Where boundaries are very rare, as in meetings, each has to count for more.
+            rarity = np.clip(len(weights) / (targets[passage, -1].sum() + 3) / 11, 1, 5)
             weights[max(own.start, 1) : own.stop] = weight * rarity
             yield Lesson(Rows(rows.numbers.astype(np.float16), rows.ids), targets[passage], weights)
 

@@ -12,7 +12,7 @@ from ...common.errors import InputError
 from ...common.layout import Heading
 from .choosing import Chooser, Policy
 
-POLICIES = (Policy(1.0, 0.2, 0.1), Policy(1.0, 0.45, 2.0), Policy(1.15, 0.25, 1.0))
+POLICIES = (Policy(0.9, 0.2, 0.1), Policy(1.0, 0.45, 2.0), Policy(1.15, 0.25, 1.0))
 FEWEST_WORDS = 30  # In a section, unless the user says otherwise.
 _FEWEST_WITHOUT_PARAGRAPHS = 100
 _MORE_ENTRIES = (600, 3000)  # Words from which an outline has at least two entries, and three.
