@@ -12,7 +12,9 @@ from .text import TitleText
 from .tree import Tree
 
 CANDIDATES = 8
-LOCAL_WEIGHT = 15_000.0  # At the start of training, which corrects the local model's order.
+# The local score's weight before training. Much more, and the rank weights spend the whole of
+# training cancelling it.
+LOCAL_WEIGHT = 300.0
 # Before training: the cost of a duplicate, and of similarity, for each relation between sections.
 _REPETITION_COSTS = {"parent": (1, 0.05), "sibling": (1, 0.05), "nearby": (0.2, 0.03)}
 _RELATIONS = tuple(_REPETITION_COSTS)
