@@ -7,10 +7,13 @@ import numpy as np
 from .arrays import lengths_of, project, unit_length
 from .index import Index
 from .inquiry import Inquiry
+from .matching import WINDOWS
 
 EMPTY, FRAGMENT, WHOLE = range(3)
 _ROUGH = 0.85  # The discount for each flaw.
 _UNBONDED = 0.3
+_SHORT_TEXT = 20  # Sentences.
+_RIVAL, _FEW, _DIRECT_COVERAGE = 0.7, 4, 0.5  # A rival matches this share of the best.
 _MOST_NAMES = 0.5
 _REFERENCES = re.compile(r"[\W\d]*(references|bibliography|works cited)\W*", re.IGNORECASE)
 _BONDING_COSINE, _BONDING_RARITY = 0.45, 2
@@ -21,36 +24,56 @@ def usable_rows(inquiry: Inquiry) -> np.ndarray:
     index, focus = inquiry.index, inquiry.focus
     grades = index.keep("grades", lambda: _grade(index))[focus.sentences]
     usable = grades == grades.max()
-    # A fragment will do where it alone holds the answer, as a line of a list or a form may.
-    answers = focus.coverage[0] > 0.99
-    if not (answers & usable).any():
-        usable |= answers & (grades == FRAGMENT)
+    # A fragment will do where it alone holds the answer: "Nobody died.", a line of a list.
+    matches = focus.by_idf[0]
+    if matches.max() > 0 and not (matches[usable] >= _RIVAL).any():
+        answers = (matches == matches.max()) & (grades == FRAGMENT) & ~_is_chatter(inquiry)
+        answers &= (focus.coverage[0] > 0.99) | index.form["full stop"][focus.sentences]
+        usable |= answers & (index.sentences.costs[focus.sentences] >= 3)
     return usable
+
+
+def direct_answers(inquiry: Inquiry) -> np.ndarray:
+    """Mark the sentences that have most of the query, if they are few: readers look for them."""
+    focus = inquiry.focus
+    direct = (focus.by_idf[0] >= _RIVAL) & ~_is_chatter(inquiry)
+    is_short = len(inquiry.index.sentences) <= _SHORT_TEXT
+    if direct.sum() > _FEW and not is_short:
+        return np.zeros_like(direct)
+    return direct & (is_short | (focus.coverage[WINDOWS.index("beside it")] >= _DIRECT_COVERAGE))
 
 
 def discounts(inquiry: Inquiry) -> np.ndarray:
     """Return a factor for each sentence of the focus: below 1 if it is rough or off the point."""
     index = inquiry.index
     polish = index.keep("polish", lambda: _polish(index))[inquiry.focus.sentences]
-    return (
-        polish * np.where(_bonded(inquiry), 1, _UNBONDED) if inquiry.question.keywords else polish
-    )
+    if not inquiry.question.keywords:
+        return polish
+    # A few sentences have no topic for the networks to find: there, only a bond counts.
+    return polish * np.where(_bonded(inquiry), 1, _UNBONDED * (len(index.sentences) > _SHORT_TEXT))
+
+
+def _is_chatter(inquiry: Inquiry) -> np.ndarray:
+    """Mark the turns of a long talk, which names subjects in passing and seldom repeats them."""
+    sentences = inquiry.index.sentences
+    return (sentences.speakers[inquiry.focus.sentences] >= 0) & (len(sentences) > _SHORT_TEXT)
 
 
 def _bonded(inquiry: Inquiry) -> np.ndarray:
     """Mark the sentences that have a term or their meaning in common with the best matches."""
     index, focus = inquiry.index, inquiry.focus
     matches = focus.by_rarity[0]
+    if not matches.any():  # The query matches only by its meaning.
+        matches = project(inquiry.vectors, inquiry.question.vector).clip(0) ** 4
     anchors = matches >= 0.5 * matches.max()
     anchored = np.bincount(focus.bags.terms, anchors[focus.bags.rows], focus.bags.width) > 0
     anchored &= index.rarity[focus.terms] > _BONDING_RARITY * index.is_english
     anchored &= focus.bags.spread() <= 3 + 0.15 * len(anchors)  # What is everywhere bonds nothing.
     centre = unit_length(project(inquiry.vectors.T, anchors * matches))
-    bonded = (matches >= 0.2 * matches.max()) | (
-        focus.bags.row_sums(anchored[focus.bags.terms]) > 0
-    )
+    bonded = (matches >= 0.2 * matches.max()) | (focus.by_idf[0] >= _RIVAL)
+    bonded |= focus.bags.row_sums(anchored[focus.bags.terms]) > 0
     bonded |= project(inquiry.vectors, centre) >= _BONDING_COSINE
-    bonded |= index.sentences.speakers[focus.sentences] >= 0  # Speech repeats few of its words.
+    bonded |= _is_chatter(inquiry)
     bonded[1:] |= anchors[:-1] & index.form["opens on a pronoun"][focus.sentences[1:]]
     return bonded
 

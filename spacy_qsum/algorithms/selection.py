@@ -6,13 +6,14 @@ from spacy_toc.common.kernels import kernel
 
 from .arrays import Bags, best_within
 from .inquiry import Inquiry
-from .readability import discounts
+from .readability import direct_answers, discounts
 
 _SHORTLIST_WORDS, _SHORTLIST_PER_WORD = 200, 6
 _OVERHEAD = 5  # Words that a sentence is charged beyond its own, so that short ones do not win.
 _LEANING = 0.65  # The discount on a sentence that comes without its antecedent.
 _COVERED = 0.4  # What a unit is still worth once it has been said.
 _FLOOR = 0.15  # Stop when no sentence gains this share of what the best did.
+_DIRECT_BONUS = 0.7
 _WORTH_CUTTING = 0.6  # Cut the best sentence to fit, unless one that fits gains this share.
 # A near-repeat has this share of the shorter sentence's terms, or of the terms of both.
 _CONTAINED, _SIMILAR = 0.8, 0.6
@@ -22,7 +23,7 @@ _STANDS_ALONE, _ANTECEDENT_MISSING = -1, -2
 def shortlist(inquiry: Inquiry, merit: np.ndarray, usable: np.ndarray) -> np.ndarray:
     """Return the best of the usable rows of the focus, with their antecedents."""
     index, sentences = inquiry.index, inquiry.focus.sentences
-    rows = usable.nonzero()[0]
+    rows, merit = usable.nonzero()[0], merit + direct_answers(inquiry)
     budget = _SHORTLIST_WORDS + _SHORTLIST_PER_WORD * inquiry.words
     listed = np.zeros(len(usable), bool)
     listed[rows[best_within(merit[rows], index.sentences.costs[sentences[rows]], budget)]] = True
@@ -40,10 +41,19 @@ def select(
     """
     index, sentences = inquiry.index, inquiry.focus.sentences[listed]
     costs, boosts = index.sentences.costs[sentences], boosts * discounts(inquiry)[listed]
+    direct = direct_answers(inquiry)[listed]
+    boosts *= 1 + _DIRECT_BONUS * direct
     opening = units.row_sums(worth[units.terms]) * boosts / (costs + _OVERHEAD)
-    best, is_open = int(opening.argmax()), costs <= inquiry.words
-    if (opening * is_open).max() <= _WORTH_CUTTING * opening[best]:
+    # A direct answer comes first, whatever the networks make of it.
+    leading = (
+        direct * inquiry.focus.by_idf[0, listed] ** 4 * (opening + 1e-9) ** 0.5
+        if direct.any()
+        else opening
+    )
+    best, is_open = int(leading.argmax()), costs <= inquiry.words
+    if (leading * is_open).max() <= _WORTH_CUTTING * leading[best]:
         return [best], opening
+    first = int((leading * is_open).argmax())
 
     leans = index.form["opens on a pronoun"][sentences] & (index.depths[sentences] > 0)
     follows = sentences.searchsorted(sentences - 1) < np.arange(len(listed))
@@ -51,12 +61,15 @@ def select(
     antecedents[~leans] = _STANDS_ALONE
     terms, said = inquiry.focus.bags, np.zeros(inquiry.focus.bags.width, bool)
     is_chosen, gains = np.zeros(len(listed), bool), np.zeros(len(listed))
-    floor, room = _FLOOR * opening[best] * inquiry.question.is_specific, inquiry.words
+    floor, room = _FLOOR * opening.max() * inquiry.question.is_specific, inquiry.words
     chosen: list[int] = []
+    due = [first, int(antecedents[first])] if direct.any() else []
     worth = worth.astype(float)
     while True:
         offer = units.bounds, units.terms, worth, boosts, costs, antecedents
-        row = _next(*offer, is_open, is_chosen, gains, floor, room)
+        while due and (due[0] < 0 or not is_open[due[0]] or costs[due[0]] > room):
+            due.pop(0)
+        row = due.pop(0) if due else _next(*offer, is_open, is_chosen, gains, floor, room)
         if row < 0:
             return chosen or [best], opening
         chosen.append(row)

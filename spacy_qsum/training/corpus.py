@@ -83,7 +83,7 @@ class QueryCorpus:
                     trees, file, random, sets=_SETS_PER_BOOK, queries=self.queries_per_set
                 ),
                 excerpts(trees, file, random, self.queries_per_set // 2),
-                topics(trees, file, random, self.queries_per_set // 4),
+                topics(trees, file, random, self.queries_per_set // 6),
                 islice(overviews(trees, file, random), _OVERVIEWS_PER_BOOK),
             )
             yield from ((documents, 1) for documents in made)

@@ -64,17 +64,13 @@ def excerpts(
 def topics(
     trees: Sequence[Document], source: str, random: Random, count: int
 ) -> Iterator[DocumentSet]:
-    """Make a few documents of one section, all on its title. Any of its sentences may be wanted."""
+    """Make a few documents of one section, all on its title."""
     sections = [(tree, query) for tree in trees for query in _sections(0, tree, source)]
     texts = [(tree.text[slice(*query.relevant[0][1:])], query) for tree, query in sections]
     texts = [(text, query) for text, query in texts if len(text) > _SHORTEST_TOPIC]
     for text, query in random.sample(texts, min(count, len(texts))):
         whole = DocumentSet(source, [text], [replace(query, relevant=((0, 0, len(text)),))])
-        documents = _in_pieces(whole, random)
-        sentences = text.split(". ")
-        picked = [" ".join(random.choices(sentences, k=6)) for _ in range(2)]
-        documents.queries[0].references = (*query.references, *picked)
-        yield documents
+        yield _in_pieces(whole, random)
 
 
 def overviews(trees: Sequence[Document], source: str, random: Random) -> Iterator[DocumentSet]:
