@@ -37,7 +37,7 @@ def format_chapters(sections: Sequence[Section], layout: Layout) -> str:
     """Return one line for each chapter."""
     chapters = find_chapters(sections, layout)
     if not chapters:
-        raise InputError("too little is said to make three chapters of ten seconds each")
+        raise InputError("too few sections for chapters: YouTube needs three of ten seconds each")
     # YouTube refuses a description with angle brackets.
     lines = (f"{clock(second)} {title}" for second, title in chapters)
     return "\n".join(lines).replace("<", "‹").replace(">", "›")
