@@ -20,8 +20,8 @@ from spacy_toc.training.evaluation import evaluate_trees
 
 CONFIG = Path(__file__).parent.parent / "configs" / "titles_paper.cfg"
 NAME = "toc_title_generator"
-TRAINING_TREES, DEV_TREES = 200, 40  # About 3,500 training titles; the paper had 432.
-EPOCHS = 8
+TRAINING_TREES, DEV_TREES = 120, 24  # About 2,100 training titles; the paper had 432.
+EPOCHS = 6
 METRICS = ("rouge1", "rougeL", "rougeW")
 
 Trees = Sequence[tuple[str, Document]]

@@ -20,6 +20,7 @@ from pathlib import Path
 from spacy_toc.common.console import ONE_THREAD
 
 ROOT = Path(__file__).resolve().parent.parent
+QUERY_TREES = ("os-*", "[1akp]*")  # The sources that are not CC BY-SA.
 
 
 @dataclass
@@ -51,7 +52,7 @@ class Builder:
             f"paths.{split}": str(self.data / "qsum" / "*" / f"{split}.jsonl.gz")
             for split in ("train", "dev")
         }
-        paths["paths.trees"] = str(self.data / "toc" / "train")
+        paths["paths.trees"] = [str(self.data / "toc" / "train" / name) for name in QUERY_TREES]
         _install(self._train("qsum", paths), "spacy_qsum", "sentence_ranker")
 
     def _folders(self, split: str) -> list[str]:

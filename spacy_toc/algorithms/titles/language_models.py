@@ -14,33 +14,38 @@ _SMOOTHING = 1.0
 
 
 class WordModel:
-    """Counts any n-gram of up to three words, in the whole text or in a range of it."""
+    """Counts pairs and triples of words, in the whole text or in a range of it."""
 
     def __init__(self, words: np.ndarray) -> None:
         self.size = size = len(words)
+        self._counts = np.append(np.bincount(words), 0)
+        grams = [[words[i : max(size - n + 1 + i, 0)] for i in range(n)] for n in (2, 3)]
         # An n-gram's hash above its position, so that its uses in a range are adjacent.
-        self._uses = [
-            np.sort(
-                _hash([words[i : size - n + 1 + i] for i in range(n)])
-                + np.arange(max(size - n + 1, 0), dtype=np.uint64)
-            )
-            for n in range(1, min(size, 3) + 1)
-        ]
+        uses = [_hash(gram) + np.arange(len(gram[0]), dtype=np.uint64) for gram in grams]
+        self._uses = np.sort(np.concatenate(uses))
+        # Most n-grams of a search never occur, and one look at the top bits shows it.
+        bits = min(size.bit_length() + 5, 28)
+        self._shift, self._occurs = np.uint64(64 - bits), np.zeros(1 << bits, bool)
+        self._occurs[self._uses >> self._shift] = True
 
     def count(
         self, gram: Sequence[np.ndarray], starts: np.ndarray | int = 0, ends: np.ndarray | int = -1
     ) -> np.ndarray:
         """Count the uses that start in the ranges. `gram` has an array for each position."""
-        if len(gram) > len(self._uses):
-            return np.zeros(len(gram[0]), int)
-        uses, keys = self._uses[len(gram) - 1], _hash(gram)
-        low, high = (np.asarray(limit).astype(np.uint32) for limit in (starts, ends))
-        return np.searchsorted(uses, keys + high) - np.searchsorted(uses, keys + low)
+        keys = _hash(gram)
+        rows = np.flatnonzero(self._occurs[(keys >> self._shift).view(np.int64)])
+        low, high = (
+            self._uses.searchsorted((keys + np.asarray(limit).astype(np.uint32))[rows])
+            for limit in (starts, ends)
+        )
+        counts = np.zeros(len(keys), int)
+        counts[rows] = high - low
+        return counts
 
     def log_chances(self, first: np.ndarray, second: np.ndarray, third: np.ndarray) -> np.ndarray:
         """Return the bigram and trigram log probabilities of `third`, each backed off smoothly."""
-        unigram = (self.count([third]) + 1) / (self.size + 1)
-        bigram = _smooth(self.count([second, third]), self.count([second]), unigram)
+        seconds, thirds = (self._counts.take(words, mode="clip") for words in (second, third))
+        bigram = _smooth(self.count([second, third]), seconds, (thirds + 1) / (self.size + 1))
         trigram = _smooth(self.count([first, second, third]), self.count([first, second]), bigram)
         return np.log(columns(bigram, trigram))
 
