@@ -90,7 +90,7 @@ def _summaries(system: str, sets: dict[str, list[dict[str, Any]]]) -> tuple[floa
 
     seconds, found = timed(dict, answer_all())
     scores = [
-        score([query for topic in chosen for query in topic["queries"]], found)["rouge2"]
+        score([query for topic in chosen for query in topic["queries"]], found)["rouge2_f1"]
         for chosen in sets.values()
     ]
     words = sum(count_words(topic["documents"]) for topic in topics)

@@ -13,7 +13,8 @@ from .units import Units
 
 # Training texts mark no lists, so the network cannot learn that a section seldom starts in one.
 _ITEM_PENALTY = 2.5
-_FLOW_ONSET, _FLOW_SLOPE, _FLOW_LIMIT = 4500, 6.0, 3.0
+# The onset lies above textbooks with long sections, from sources left out of training.
+_FLOW_ONSET, _FLOW_SLOPE, _FLOW_LIMIT = 6000, 10.0, 3.0
 
 
 class BoundaryModel:
