@@ -8,6 +8,7 @@ from .arrays import lengths_of, project, unit_length
 from .index import Index
 from .inquiry import Inquiry
 from .matching import WINDOWS
+from .retrieval import EMPHASES
 
 EMPTY, FRAGMENT, WHOLE = range(3)
 _ROUGH = 0.85  # The discount for each flaw.
@@ -38,6 +39,8 @@ def direct_answers(inquiry: Inquiry) -> np.ndarray:
     focus = inquiry.focus
     direct = (focus.by_idf[0] >= _RIVAL) & ~_is_chatter(inquiry)
     is_short = len(inquiry.index.sentences) <= _SHORT_TEXT
+    if direct.sum() > _FEW and not is_short:  # Perhaps few of them have the rarest keyword.
+        direct &= focus.by_emphasis[EMPHASES.index("rarest"), 0] >= _RIVAL
     if direct.sum() > _FEW and not is_short:
         return np.zeros_like(direct)
     return direct & (is_short | (focus.coverage[WINDOWS.index("beside it")] >= _DIRECT_COVERAGE))

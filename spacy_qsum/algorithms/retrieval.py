@@ -13,7 +13,9 @@ from .question import Question
 EMPHASES = "rarest", "first", "last"  # Which keywords weigh most.
 _OVERALL = np.isin(WINDOWS, [*WINDOWS[:4], "in the source"])
 _FOCUS_WORDS, _FOCUS_PER_WORD = 2000, 13
-_ENOUGH_COVERAGE, _ENOUGH_EVIDENCE = 0.6, 1.1
+_VAST_TEXT, _VAST_FOCUS, _VAST_PER_WORD = 100_000, 3300, 10
+_ENOUGH_COVERAGE = 0.6
+_ENOUGH_EVIDENCE, _LONG_TEXT = (1.1, 1.3), 12_000  # A long text comes near any query by chance.
 _SKETCH = 32  # The components of a passage's vector that narrowing reads.
 
 
@@ -48,6 +50,8 @@ def narrow(index: Index, question: Question, words: int) -> Focus:
     """Keep a few thousand words, so that what follows describes the topic and takes fixed time."""
     passage_scores, idfs = _score_passages(index, question)
     budget = _FOCUS_WORDS + _FOCUS_PER_WORD * words
+    if len(index.stream) > _VAST_TEXT:  # Ever less of a wider focus would be on the topic.
+        budget = min(budget, max(_VAST_FOCUS, _VAST_PER_WORD * words))
     passages = best_within(passage_scores, index.passage_words, budget)
     sentences, passage_bounds = gather(index.passage_bounds, passages)
 
@@ -77,7 +81,7 @@ def bears_on(index: Index, question: Question, focus: Focus) -> bool:
     passages = index.passages[focus.sentences[focus.passage_bounds[:-1]]]
     nearness = project(index.vectors[focus.sentences], question.vector).max()
     nearness += project(index.passage_vectors[passages], question.vector).max()
-    return bool(coverage + nearness >= _ENOUGH_EVIDENCE)
+    return bool(coverage + nearness >= _ENOUGH_EVIDENCE[len(index.stream) > _LONG_TEXT])
 
 
 def _weightings(question: Question, idfs: list[float]) -> np.ndarray:
