@@ -13,8 +13,8 @@ from .units import Units
 
 # Training texts mark no lists, so the network cannot learn that a section seldom starts in one.
 _ITEM_PENALTY = 2.5
-# The onset lies above textbooks with long sections, from sources left out of training.
-_FLOW_ONSET, _FLOW_SLOPE, _FLOW_LIMIT = 6000, 10.0, 3.0
+# Chosen on essays, and on textbooks with long sections that were left out of training.
+_FLOW_ONSET, _FLOW_SLOPE, _FLOW_LIMIT = 5000, 3.0, 1.25
 
 
 class BoundaryModel:
