@@ -3,6 +3,7 @@
 from ..common.console import make_app, run
 from .annotate import annotate
 from .clusters import clusters
+from .configs import configs
 from .evaluate import evaluate
 from .generate import generate
 from .insert import insert
@@ -12,7 +13,7 @@ from .trees import trees
 app = make_app(
     "toc",
     "Nested, titled tables of contents.",
-    [generate, insert, annotate, ray, trees, clusters, evaluate],
+    [generate, insert, annotate, ray, trees, configs, clusters, evaluate],
 )
 
 
