@@ -27,7 +27,7 @@ def test_an_assembled_pipeline_can_be_packaged(tmp_path):
     package(tmp_path / "toc", tmp_path, name="mine", create_sdist=False)
     (packaged,) = tmp_path.glob("en_mine-*/en_mine/en_mine-*")
     nlp = spacy.load(packaged)
-    assert "spacy-toc>=" in (packaged.parent / "meta.json").read_text()
+    assert "spacy-toc>=" in (packaged.parents[1] / "meta.json").read_text()
     assert nlp((ROOT / "examples/beekeeping.txt").read_text("utf-8"))._.toc_sections
 
 
