@@ -35,7 +35,7 @@ class Builder:
         _install(model, "spacy_toc", "brown_cluster_tagger")
 
     def titles(self) -> None:
-        common = {**self._trees(), "training.eval_frequency": 2000}
+        common = {**self._trees("toc_title_generator"), "training.eval_frequency": 2000}
         afresh: dict[str, object] = {"paths.start_from": None}
         if self.retag:
             afresh["paths.tagger"] = tagger = str(self.scratch / "tagger.msgpack")
@@ -45,7 +45,8 @@ class Builder:
         _install(both, "spacy_toc", "toc_title_generator")
 
     def sections(self) -> None:
-        _install(self._train("segmenter", self._trees()), "spacy_toc", "toc_segmenter")
+        model = self._train("segmenter", self._trees("toc_segmenter"))
+        _install(model, "spacy_toc", "toc_segmenter")
 
     def summaries(self) -> None:
         paths: dict[str, object] = {
@@ -58,8 +59,10 @@ class Builder:
     def _folders(self, split: str) -> list[str]:
         return [str(self.data / kind / split) for kind in ("toc", "meetings")]
 
-    def _trees(self) -> dict[str, object]:
-        return {f"paths.{split}": self._folders(split) for split in ("train", "dev")}
+    def _trees(self, component: str) -> dict[str, object]:
+        paths = {f"paths.{split}": self._folders(split) for split in ("train", "dev")}
+        # Alone, since the other component's bundled weights may not fit changed code yet.
+        return {**paths, "nlp.pipeline": [component], "training.frozen_components": []}
 
     def _train(self, config: str, overrides: dict[str, object]) -> Path:
         options = [part for key, v in overrides.items() for part in (f"--{key}", json.dumps(v))]
