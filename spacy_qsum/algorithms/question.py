@@ -9,7 +9,7 @@ import numpy as np
 from spacy_toc.common.background import WIDTH, get_background
 
 from .arrays import lengths_of, owners_of, project, unit_length
-from .english import FILLERS, FRAMING, FRAMING_TALK, WHOLE_TEXT
+from .english import ASKS_FOR_A_FACT, FILLERS, FRAMING, FRAMING_TALK, WHOLE_TEXT
 from .index import Index
 from .terms import read_terms
 
@@ -41,6 +41,7 @@ class Question:
     likeness: np.ndarray  # Of each of the collection's terms to a keyword.
     vector: np.ndarray
     speakers: np.ndarray  # Whether each speaker is named, then False for "no speaker".
+    wants_a_fact: bool
 
     @property
     def is_specific(self) -> bool:
@@ -94,7 +95,8 @@ def read_question(index: Index, text: str) -> Question:
         )
         keywords.append(keyword)
     pairs = {pair for pair in pairwise(in_order.tolist()) if keywords and min(pair) >= 0}
-    return Question(keywords, pairs, likeness, unit_length(vector), speakers)
+    wants_a_fact = bool(ASKS_FOR_A_FACT.fullmatch(text))
+    return Question(keywords, pairs, likeness, unit_length(vector), speakers, wants_a_fact)
 
 
 def _may_be_topic(word: str) -> bool:

@@ -31,7 +31,17 @@ def usable_rows(inquiry: Inquiry) -> np.ndarray:
         answers = (matches == matches.max()) & (grades == FRAGMENT) & ~_is_chatter(inquiry)
         answers &= (focus.coverage[0] > 0.99) | index.form["full stop"][focus.sentences]
         usable |= answers & (index.sentences.costs[focus.sentences] >= 3)
-    return usable
+    return _without_padding(inquiry, usable) if inquiry.question.wants_a_fact else usable
+
+
+def _without_padding(inquiry: Inquiry, usable: np.ndarray) -> np.ndarray:
+    """Keep the sentences that state the fact, if any do, and those that a pronoun ties to them."""
+    sentences, direct = inquiry.focus.sentences, direct_answers(inquiry) & usable
+    tied = inquiry.index.form["opens on a pronoun"][sentences[1:]] & (np.diff(sentences) == 1)
+    kept = direct.copy()
+    kept[:-1] |= tied & direct[1:]
+    kept[1:] |= tied & direct[:-1]
+    return kept & usable if direct.any() else usable
 
 
 def direct_answers(inquiry: Inquiry) -> np.ndarray:

@@ -221,3 +221,13 @@ def test_budgets_hold_and_offsets_index_their_source(summarizer, texts, query, w
         assert (
             sentence.text.split() == texts[sentence.source][sentence.start : sentence.end].split()
         )
+
+
+@pytest.mark.parametrize(
+    ("query", "fact", "sentences"),
+    [("How much will the repair cost?", "38 million", 1), ("When was the dam built?", "1931", 2)],
+)
+def test_a_question_of_fact_gets_no_padding(ask, reports, query, fact, sentences):
+    row = ask(reports, "--query", query)
+    assert fact in row["summary"]
+    assert len(row["sentences"]) == sentences
