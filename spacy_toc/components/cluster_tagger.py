@@ -1,18 +1,18 @@
 """The `brown_cluster_tagger` component."""
 
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import srsly
 from spacy.attrs import ORTH
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
 
+from .. import PIPELINE
+from ..algorithms.cluster_table import pack_clusters, unpack_clusters
 from ..common.docs import prose_of
 from ..common.weighted_pipe import WeightedPipe
 from ..paths_file import read_paths
@@ -21,7 +21,7 @@ from ..paths_file import read_paths
 class BrownClusterTagger(WeightedPipe):
     """Looks each token up as it is written, and then in lower case."""
 
-    bundled = Path(__file__).parent.parent / "pipeline" / "brown_cluster_tagger"
+    bundled = PIPELINE / "brown_cluster_tagger"
 
     def __init__(self, vocab: Vocab, name: str, *, pretrained: bool = True) -> None:
         super().__init__(vocab, name, pretrained=pretrained)
@@ -71,14 +71,10 @@ class BrownClusterTagger(WeightedPipe):
         return losses
 
     def dump_weights(self) -> dict[str, Any]:
-        members: dict[str, list[str]] = {}
-        for word, bits in sorted(self._clusters.items()):
-            members.setdefault(bits, []).append(word)
-        return {"members": zlib.compress(srsly.msgpack_dumps(members))}
+        return {"members": pack_clusters(self._clusters)}
 
     def load_weights(self, weights: dict[str, Any]) -> None:
-        members = srsly.msgpack_loads(zlib.decompress(weights["members"]))
-        self._clusters = {word: bits for bits, words in members.items() for word in words}
+        self._clusters = unpack_clusters(weights["members"])
 
 
 def _lower_case_prose(examples: Iterable[Example]) -> Iterator[list[str]]:

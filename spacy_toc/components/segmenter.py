@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -12,6 +11,7 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Optimizer
 
+from .. import PIPELINE
 from ..algorithms.sections.model import BoundaryModel
 from ..algorithms.sections.stretches import generate_headings
 from ..algorithms.sections.tree import Limits
@@ -30,7 +30,7 @@ _lessons: WeakKeyDictionary[Doc, dict[Teacher, list[Lesson]]] = WeakKeyDictionar
 class Segmenter(WeightedPipe):
     """Keeps the author's headings, and generates sections where there are none."""
 
-    bundled = Path(__file__).parent.parent / "pipeline" / "toc_segmenter"
+    bundled = PIPELINE / "toc_segmenter"
 
     def __init__(self, vocab: Vocab, name: str, *, pretrained: bool, limits: Limits) -> None:
         super().__init__(vocab, name, pretrained=pretrained)
