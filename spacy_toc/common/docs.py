@@ -43,7 +43,7 @@ def make_doc(document: Document, nlp: Language) -> Doc:
 
 def set_layout(doc: Doc, layout: Layout) -> None:
     """Store the layout as one string, which survives `DocBin` and costs nothing to copy."""
-    doc.user_data[_LAYOUT_KEY] = json.dumps(vars(layout))
+    doc.user_data[_LAYOUT_KEY] = json.dumps([_length(doc), vars(layout)])
     _proses.pop(doc, None)
 
 
@@ -51,10 +51,17 @@ def stored_layout(doc: Doc) -> Layout | None:
     """Return the layout that a reader left on the `Doc`."""
     if _LAYOUT_KEY not in doc.user_data:
         return None
-    layout = Layout(**json.loads(doc.user_data[_LAYOUT_KEY]))
+    length, fields = json.loads(doc.user_data[_LAYOUT_KEY])
+    if length != _length(doc):  # `Span.as_doc` copies the layout of a longer text.
+        return None
+    layout = Layout(**fields)
     layout.blocks = list(map(Block._make, layout.blocks))
     layout.headings = list(map(Heading._make, layout.headings))
     return layout
+
+
+def _length(doc: Doc) -> int:
+    return doc[-1].idx + len(doc[-1].text_with_ws) if len(doc) else 0
 
 
 def prose_of(doc: Doc) -> Prose:

@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_toc.common import scanning
-from spacy_toc.common.docs import FastTokenizer, prose_of
+from spacy_toc.common.docs import FastTokenizer, make_doc, prose_of
+from spacy_toc.common.layout import Document
 from spacy_toc.common.prose import analyse
 from spacy_toc.common.readers.plain import plain_layout
 
@@ -80,3 +81,10 @@ def test_prose_is_the_same_after_any_tokenizer():
     ours, theirs = prose_of(FastTokenizer(nlp.vocab)(text)), prose_of(nlp(text))
     assert ours.starts.tolist() == theirs.starts.tolist()
     assert ours.sentence_bounds.tolist() == theirs.sentence_bounds.tolist() == [0, 6, 9]
+
+
+def test_a_part_of_a_doc_does_not_take_the_layout_of_the_whole():
+    text = "The first line.\n\nThe second line."
+    doc = make_doc(Document("", text, plain_layout(text)), spacy.blank("en"))
+    part = doc[5:].as_doc(copy_user_data=True)
+    assert [block[:2] for block in prose_of(part).blocks] == [(0, len("The second line."))]
