@@ -15,7 +15,7 @@ from ..common.networks import Rows, sigmoid
 from .title_gold import GoldTree
 from .title_phrasebook import learn_phrasebook
 
-_HIDDEN = {"word": [96, 32], "stock": [96], "title": [80, 32]}
+_HIDDEN = {"word": [128, 32], "stock": [96], "title": [80, 32]}
 _ID_WIDTH = 8
 _BATCH_SECTIONS = 24
 _FEWEST_STEPS = 300

@@ -11,9 +11,10 @@ from ..algorithms.titles.proposals import Phrasebook
 from .title_gold import GoldTree
 
 _STOCK_USES = 4
-_HOUSE_STYLE = 0.85  # A title that one source uses this much of the time says who wrote, not what.
+# A title that one source uses so often, and others so seldom, says who wrote and not what.
+_HOUSE_STYLE, _BOILERPLATE_USES = 0.85, 25
 _STOCK_TITLE = re.compile(r"[^\W\d_]+(?: [^\W\d_]+){0,2}")
-_ASPECT_SOURCES = 5
+_ASPECT_SOURCES = 4
 _ASPECT = re.compile(r"(?:the )?(\w+) of ")
 
 
@@ -67,7 +68,8 @@ def _stock_titles(trees: Sequence[GoldTree], groups: Sequence[str]) -> list[str]
         title
         for title, count in uses.most_common()
         if count >= _STOCK_USES
-        and max(users[title].values()) < _HOUSE_STYLE * count
+        and len(users[title]) > 1
+        and max(users[title].values()) < max(_HOUSE_STYLE * count, _BOILERPLATE_USES)
         and absences[title] >= count / 3
         and all(capitals[word] <= 0 for word in title.split())
     ]

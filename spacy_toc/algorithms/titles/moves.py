@@ -48,6 +48,9 @@ class FreeMoves:
         shortest = 1 if self.lengths is None else longest
         fresh = (text.stems[titles][parents] != text.stems[tokens, None]).all(axis=1)
         may_add = fresh & (length + ~text.is_content[tokens] < longest)
+        # A function word needs a word of the section to follow it.
+        has_spare = text.is_content[titles].sum(axis=1) < np.diff(self.words.bounds)[states]
+        may_add &= has_spare[parents]
         closed = text.is_content[titles[:, -1:]].any(axis=1)[parents]
         allowed = np.flatnonzero(
             np.where(tokens == text.end, closed & (length >= shortest), may_add)

@@ -61,8 +61,7 @@ class ProposalFacts:
             3 * self.separation,
             pick(phrase_numbers, firsts),
             pick(phrase_numbers[:, :_SECOND_PHRASE_NUMBERS], proposals.seconds),
-            words.tree.numbers[proposals.sections],
-            np.full(len(firsts), text.is_spoken),
+            words.settings[proposals.sections],
             pick(5 * words.vectors[:, :_HEAD_VECTOR_WIDTH], self.rows[self._last]),
         )
         around = np.column_stack([pick(phrases.starts, firsts) - 1, pick(phrases.ends, firsts)])

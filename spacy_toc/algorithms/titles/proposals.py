@@ -13,10 +13,10 @@ from .text import LONGEST_TITLE, Role
 from .words import SectionWords
 
 Kind = IntEnum("Kind", "PHRASE GERUND THE AND OF STOCK", start=0)  # type: ignore[misc]
-_JOINED_PHRASES = 5
+_JOINED_PHRASES = 6
 _OF_HEADS, _OF_TAILS = 2, 3
 _WITH_ARTICLE = 8
-_STOCK_TITLES = 2
+_STOCK_TITLES = 3
 _STEPS = np.arange(LONGEST_TITLE)
 
 

@@ -16,7 +16,7 @@ from .words import SectionWords
 
 _OPENING_TOKENS = 200
 # Against expected ROUGE-1, which alone would favour strings of likely words over real headings.
-_EXACT_BONUS = 0.8
+_EXACT_BONUS = 0.4
 
 
 @dataclass
@@ -92,8 +92,7 @@ def section_rows(words: SectionWords) -> Rows:
     starts = tree.starts[:-1]
     owners, tokens = expand(starts, np.minimum(tree.ends[:-1], starts + _OPENING_TOKENS))
     numbers = columns(
-        tree.numbers[:-1],
-        np.full(tree.size, text.is_spoken),
+        words.settings,
         10 * shares(owners, text.tags[tokens], tree.size, len(Tag)),
         5 * words.centroids[:-1],
         5 * (words.centroids[:-1] - words.centroids[-1]),

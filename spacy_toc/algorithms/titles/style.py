@@ -33,7 +33,7 @@ def style_costs(facts: ProposalFacts) -> np.ndarray:
     costs += 0.08 * ((kinds == Kind.THE) & (facts.capitals == 0) & ~has_of)
     # "Early life" for the opening of a text: an introduction, which the training trees never title.
     opens_text = proposals.words.tree.starts[proposals.sections] == 0
-    return costs + (kinds == Kind.STOCK) * (1 if text.is_spoken else 0.2 + 0.15 * opens_text)
+    return costs + (kinds == Kind.STOCK) * (1 if text.is_spoken else 0.1 + 0.25 * opens_text)
 
 
 def _phrase_costs(phrases: SectionPhrases) -> np.ndarray:

@@ -11,7 +11,7 @@ from .arrays import best_first, bounds, columns, expand, find, group_max, group_
 from .text import Role, TitleText
 from .tree import Tree
 
-_VECTOR_WIDTH = 48
+_VECTOR_WIDTH, _SECTION_VECTOR_WIDTH, _TEXT_VECTOR_WIDTH = 48, 24, 12
 _OPENING_TOKENS = 40
 _EPSILON = 1e-6
 
@@ -165,6 +165,22 @@ class SectionWords:
         sums[-1] = sums.sum(axis=0)
         return sums / (np.linalg.norm(sums, axis=1, keepdims=True) + np.float32(_EPSILON))
 
+    @cached_property
+    def settings(self) -> np.ndarray:
+        """Each section's place in the tree, and the kind of text: genres title differently."""
+        text, tree = self.text, self.tree
+        genre = np.hstack(
+            [
+                10 * np.bincount(text.tags[: text.size], minlength=len(Tag)) / text.size,
+                4 * self.centroids[-1, :_TEXT_VECTOR_WIDTH],
+                np.log1p(np.median(tree.lengths[tree.child_counts == 0])) / 2 - 2.5,
+                np.log(min(text.size / len(text.prose.blocks), 200)) - 4,
+                np.log(min(text.size / len(text.prose.sentence_bounds), 50)) - 3,
+                text.is_spoken,
+            ]
+        )
+        return columns(tree.numbers[:-1], np.tile(genre, (tree.size, 1)))
+
     def describe(self, *more: np.ndarray) -> Rows:
         """Return all that the word network is told, `more` numbers among it."""
         text, tree, rows, tokens = self.text, self.tree, self._rows, self._tokens
@@ -178,8 +194,7 @@ class SectionWords:
             self.position,
             self.tfidf,
             self.relatives,
-            tree.numbers[sections],
-            np.full(self.size, text.is_spoken),
+            self.settings[sections],
             np.log1p(self.ranks) - 2,
             self.of_best(self.weights),
             self.of_best(self.counts.astype(float)),
@@ -207,6 +222,7 @@ class SectionWords:
                 for around in (sections, tree.parents[sections], np.full(self.size, tree.size))
             ),
             5 * self.vectors,
+            4 * self.centroids[sections, :_SECTION_VECTOR_WIDTH],
             *more,
         )
         return Rows(numbers, text.context_ids(self.firsts[:, None] + np.array([-2, -1, 1, 2])))
