@@ -27,10 +27,10 @@ CONNECTIVES = _words(
 DEFINING = _words("is are was were means refers called known defined include includes")
 REASONING = _words("because cause caused causes due result since therefore")
 
-# One question that a date, a number, a place or a name answers. "Who is Ann?" needs more.
+# One question that a date, a number or a name answers. "Who is Ann?" and "How long?" need more.
 ASKS_FOR_A_FACT = re.compile(
-    r"\s*(?:when (?:is|are|was|were|do|does|did|will)|where (?:is|are|was|were)"
-    r"|how (?:many|much|old|far|high|tall|big|deep|often|long)"
+    r"\s*(?:when (?:is|are|was|were|do|does|did|will)"
+    r"|how (?:many|much|old|far|high|tall|big|deep)"
     r"|(?:in |on |at )?(?:what|which) (?:year|date|day|time)"
     r"|who (?!is\b|are\b|w(?:as|ere) \w+\W*$)\w+)"
     r"\b(?:(?!\band\b)[^?])*\??\s*",

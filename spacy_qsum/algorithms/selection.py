@@ -11,6 +11,7 @@ from .readability import direct_answers, discounts
 _SHORTLIST_WORDS, _SHORTLIST_PER_WORD = 200, 6
 _OVERHEAD = 5  # Words that a sentence is charged beyond its own, so that short ones do not win.
 _LEANING = 0.65  # The discount on a sentence that comes without its antecedent.
+_LEANING_FLOOR = 3  # It must also gain this many times the least that others must.
 _COVERED = 0.4  # What a unit is still worth once it has been said.
 _FLOOR = 0.15  # Stop when no sentence gains this share of what the best did.
 _DIRECT_BONUS = 0.7
@@ -107,8 +108,10 @@ def _next(
         rate = gains[row] / (costs[row] + _OVERHEAD)
         if not is_open[row] or costs[row] > room or rate < floor:
             continue
-        if rate * (_LEANING if leans else 1) > best_rate:
-            best, best_rate = row, rate * (_LEANING if leans else 1)
+        # Words to spare are no reason to take a pronoun that would seem to mean something else.
+        alone = rate * _LEANING * (rate >= _LEANING_FLOOR * floor) if leans else rate
+        if alone > best_rate:
+            best, best_rate = row, alone
         if can_bring and costs[row] + costs[before] <= room:
             rate = (gains[row] + gains[before]) / (costs[row] + costs[before] + _OVERHEAD)
             if rate * (1 if antecedents[before] == _STANDS_ALONE else _LEANING) > best_rate:
