@@ -58,6 +58,7 @@ def test_speakers_and_fillers_are_no_titles(titles_of):
             "Der Deich schützt das Dorf. Im Winter brach der Deich. Der Deich ist alt.",
             "Deich",
         ),
+        ("de", "Das Wehr staut stark. Es staut lange, staut hoch und staut oft.", "Wehr"),
         ("zh", "水库位于山谷。雨季的水库很满。工人每年清理水库，村民依靠水库。", "水库"),
     ],
 )

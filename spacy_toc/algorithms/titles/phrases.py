@@ -1,14 +1,18 @@
 """Each section's most promising phrases, and how the text uses them."""
 
+import re
+
 import numpy as np
 
+from ...common.scanning import UNSPACED_SCRIPTS
 from .arrays import best_first, columns, expand, group_min, pick, shares
 from .grammar import heading_spans
-from .text import LONGEST_TITLE, Role
+from .text import LONGEST_TITLE, Role, TitleText
 from .words import SectionWords
 
 USUAL_TITLE_WORDS = 3.0
 _PHRASES = 28
+_UNSPACED = re.compile(f"[{UNSPACED_SCRIPTS}]")
 
 
 class SectionPhrases:
@@ -41,8 +45,8 @@ class SectionPhrases:
         overlap = 2 * hits[firsts] / (ends[firsts] - starts[firsts] + USUAL_TITLE_WORDS)
         if text.is_english:
             promise = overlap * (1 + 0.15 * np.log(counts) + 0.3 * whole_counts / counts)
-        else:  # With no tags, only recurrence shows that a run of words is a phrase.
-            is_phrase = (counts > 1) | (ends[firsts] - starts[firsts] == 1)
+        else:
+            is_phrase = _stands_alone(text, starts, ends, groups, firsts)
             promise = overlap * np.where(is_phrase, 1 + 0.25 * np.log(counts), 0.3)
         telling = np.append(0, np.cumsum(text.is_content & ~text.says_little()))
         sound = np.flatnonzero(telling[ends[firsts]] > telling[starts[firsts]])
@@ -106,3 +110,20 @@ class SectionPhrases:
             self.left,
             self.right,
         )
+
+
+def _stands_alone(
+    text: TitleText, starts: np.ndarray, ends: np.ndarray, groups: np.ndarray, firsts: np.ndarray
+) -> np.ndarray:
+    """Without tags, a phrase is a word, or a run that recurs among different neighbours.
+
+    `groups` says which phrase each span is, and `firsts` which span is each phrase's first.
+    """
+    recurs = np.bincount(groups, minlength=len(firsts)) > 1
+    for beside, roles in ((starts - 1, text.left[starts]), (ends, text.right[ends - 1])):
+        neighbours = text.words[beside]
+        varies = (roles != Role.NOUN) | (neighbours != neighbours[firsts][groups])
+        recurs &= np.bincount(groups, varies, len(firsts)) > 0
+    lexicon = text.prose.lexicon
+    is_character = lexicon.flags(_UNSPACED.match, lexicon.words)[text.prose.types[starts[firsts]]]
+    return np.where(ends[firsts] - starts[firsts] == 1, ~is_character, recurs)

@@ -54,6 +54,7 @@ _IDIOM_NOUNS = {"course", "example", "instance", "fact", "order", "addition", "g
 _FUNCTION_WORDS = {"and": Tag.CONJ, "of": Tag.PREP, "the": Tag.DET, "a": Tag.DET}
 _FUNCTION_WORDS |= dict.fromkeys(["in", "for", "to", "with", "on"], Tag.PREP)
 _TITLE_WORD = re.compile(rf"[{UNSPACED_SCRIPTS}]|\w+(?:['.-]\w+)*")
+_CAPITALISE_NOUNS = ("de", "lb")
 _LONGEST_WORD = 40
 LONGEST_TITLE = 7
 COMMON_STEMS = 600
@@ -97,11 +98,15 @@ class TitleText:
         self.function_words = added[1:]
 
     def _tag(self, tagger: Tagger) -> tuple[np.ndarray, np.ndarray]:
-        """Outside English, any word but a stop word counts as a noun."""
+        """Outside English, any word but a stop word counts as a noun, unless its case says not."""
         lexicon, types = self.prose.lexicon, self.prose.types
         sound = lexicon.is_word & (lexicon.lengths <= _LONGEST_WORD)
         if not self.is_english:
-            tags = np.where(sound & ~lexicon.is_stop, Tag.NOUN, Tag.OTHER).astype(np.int8)[types]
+            is_noun = lexicon.is_capitalised | (lexicon.language.code not in _CAPITALISE_NOUNS)
+            content_tags = np.where(is_noun, Tag.NOUN, Tag.ADJ)
+            tags = np.where(sound & ~lexicon.is_stop, content_tags, Tag.OTHER).astype(np.int8)[
+                types
+            ]
             return tags, _ROLE_OF_TAG[tags]
         tags = tagger.tag(lexicon, types)
         fixed = np.fromiter(map(_ROLE_OF_WORD.get, lexicon.lowers, repeat(-1)), np.int8)
