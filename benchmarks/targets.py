@@ -27,10 +27,10 @@ def measure(setting: Setting) -> Iterator[str]:
 
 def _outlines(setting: Setting) -> Iterator[list[str]]:
     texts = list(map(flat_text, setting.trees(2)))
-    ours, sections = fresh(_outline, texts)
-    theirs = fresh(_extract, sections)
+    ours, sections = min(fresh(_outline, texts) for _ in range(2))
+    theirs = min(fresh(_extract, sections) for _ in range(2))
     speeds = [f"{count_words(texts) / seconds:,.0f} words/s" for seconds in (ours, theirs)]
-    work = f"Raw text to titled outline, {len(texts)} chapters"
+    work = f"Raw text to titled outline, {len(texts)} chapters, best of two"
     yield [work, "YAKE, on the same sections", *speeds, f"{theirs / ours:.1f}× as fast", "8×"]
 
 

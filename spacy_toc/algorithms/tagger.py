@@ -66,7 +66,7 @@ class Tagger:
     def tag(self, lexicon: Lexicon, types: np.ndarray) -> np.ndarray:
         """Return each token's `Tag`."""
         ids = self.ids(lexicon)
-        vectors = np.asarray(self.embed.get_param("E"))[ids].sum(axis=0)
+        vectors = np.asarray(self.embed.get_param("E")).take(ids, axis=0).sum(axis=0)
         tags = self.sole_tags[ids[0]][types]
         unsure = np.flatnonzero(tags < 0)
         for start in range(0, len(unsure), _CHUNK):

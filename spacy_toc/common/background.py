@@ -5,6 +5,7 @@ Saved models depend on these exact numbers, so the file never changes: a new tab
 
 from dataclasses import dataclass
 from functools import cache
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +26,10 @@ class Background:
     def rows(self, stems: list[str]) -> np.ndarray:
         """Return each stem's row. An unknown compound stands in by its last part."""
         get = self.index.get
-        return np.array([get(s) or get(s.rpartition("-")[2], 0) for s in stems], np.int32)
+        rows = np.fromiter(map(get, stems, repeat(0)), np.int32, len(stems))
+        unknown = np.flatnonzero(rows == 0)
+        rows[unknown] = [get(stems[i].rpartition("-")[2], 0) for i in unknown.tolist()]
+        return rows
 
     def vectors(self, rows: np.ndarray, width: int = WIDTH) -> np.ndarray:
         """Return unit vectors. Their columns are principal components, so a prefix will do."""

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Set
 from functools import cached_property
 from itertools import count, repeat
 from operator import itemgetter
@@ -31,17 +31,20 @@ class Lexicon:
             plain[i] = _normalise(self._mend(words[i], known))
         self.forms = plain  # As a title would print them.
         self.lowers = list(map(str.lower, plain))
-        stem_ids: dict[str, int] = defaultdict(count().__next__)
-        self.stem_ids = np.fromiter(map(stem_ids.__getitem__, language.stem(self.lowers)), np.int32)
-        self.stems = list(stem_ids)  # Distinct; indexed by `stem_ids`.
+        self.lower_index, self.lower_ids = _number(self.lowers)
+        self.stem_index, stem_ids = _number(language.stem(list(self.lower_index)))
+        self.stem_ids = stem_ids[self.lower_ids]
+        self.stems = list(self.stem_index)  # Distinct; indexed by `stem_ids`.
 
     def flags(self, test: Callable[[str], object], strings: Iterable[str]) -> np.ndarray:
         """Apply `test` to one of the lists, giving a mask over the types."""
         return np.fromiter(map(test, strings), bool, len(self.words))
 
-    def among(self, words: Container[str]) -> np.ndarray:
+    def among(self, words: Set[str]) -> np.ndarray:
         """Mark the types whose lower case is one of `words`."""
-        return self.flags(words.__contains__, self.lowers)
+        marks = np.zeros(len(self.lower_index), bool)
+        marks[[self.lower_index[word] for word in self.lower_index.keys() & words]] = True
+        return marks[self.lower_ids]
 
     def _refine(
         self, known: np.ndarray, test: Callable[[str], object], strings: list[str]
@@ -93,7 +96,10 @@ class Lexicon:
     @cached_property
     def is_shouted(self) -> bool:
         """Whether the text is in capitals throughout, so that they mark no names."""
-        return bool(self.flags(str.isupper, self.forms).sum() > 0.9 * self.is_word.sum())
+        most = 0.9 * self.is_word.sum()
+        return bool(
+            self.is_capitalised.sum() > most and self.flags(str.isupper, self.forms).sum() > most
+        )
 
     @cached_property
     def background_rows(self) -> np.ndarray:
@@ -115,6 +121,14 @@ class Lexicon:
         stems = self.language.stem([part.lower() for part in (joined, *parts)])
         whole, *halves = (stem in get_background().index for stem in stems)
         return compound if not whole and all(halves) and min(map(len, parts)) > 3 else joined
+
+
+def _number(strings: list[str]) -> tuple[dict[str, int], np.ndarray]:
+    """Number the distinct strings in order of first use, and return each string's number."""
+    index: defaultdict[str, int] = defaultdict(count().__next__)
+    numbers = np.fromiter(map(index.__getitem__, strings), np.int32, len(strings))
+    index.default_factory = None
+    return index, numbers
 
 
 def _normalise(word: str) -> str:

@@ -21,8 +21,11 @@ class _SingleThreadOps(NumpyOps):
         y = np.ascontiguousarray(y.T if trans2 else y)
         out = np.empty((len(x), y.shape[1]), np.float32) if out is None else out
         step = max(8, _ONE_THREAD // max(y.size, 1))
-        for start in range(0, len(x), step):
-            np.matmul(x[start : start + step], y, out=out[start : start + step])
+        whole = len(x) - len(x) % step
+        np.matmul(
+            x[:whole].reshape(-1, step, len(y)), y, out=out[:whole].reshape(-1, step, y.shape[1])
+        )
+        np.matmul(x[whole:], y, out=out[whole:])
         return out
 
 

@@ -1,6 +1,6 @@
 """Find sentence starts in arrays of tokens."""
 
-from operator import methodcaller
+from operator import itemgetter
 
 import numpy as np
 
@@ -20,7 +20,7 @@ def sentence_starts(
     size = len(types)
     opens = np.zeros(size + 1, bool)
     opens[block_starts] = opens[size] = True
-    is_end = lexicon.among(_ENDS) | lexicon.flags(methodcaller("endswith", "."), lexicon.words)
+    is_end = lexicon.among(_ENDS) | lexicon.flags(".".__eq__, map(itemgetter(-1), lexicon.words))
     is_closer = lexicon.flags(_CLOSERS.__contains__, lexicon.initials)
 
     marks = np.flatnonzero(is_end[types])
@@ -47,7 +47,8 @@ def sentence_starts(
     ends &= ~(goes_on | (is_end & ~lexicon.is_word))[after]
     ends &= ~lower[after] | _is_uncased(lower[types[block_starts]], lower[after[ends]])
     lost_space = (lower & long)[before] & capital[after] & spaced[nexts] & (nexts == marks + 1)
-    lost_space &= lexicon.is_stop[after] | lexicon.flags(str.istitle, lexicon.words)[after]
+    for i in np.flatnonzero(lost_space & ~spaced[marks]).tolist():
+        lost_space[i] = lexicon.is_stop[after[i]] or lexicon.words[after[i]].istitle()
     unspaced = lexicon.among(_UNSPACED_ENDS)[mark]
     opens[nexts[ends & (spaced[nexts - 1] | lost_space | unspaced)]] = True
     return np.flatnonzero(opens[:size])

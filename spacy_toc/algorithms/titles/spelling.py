@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import count
 
 import numpy as np
@@ -39,9 +40,9 @@ def _forms(text: TitleText, tokens: np.ndarray) -> list[str]:
     opens = (text.left == Role.EDGE) | (text.left == Role.COLON)
     inner_uses = np.bincount(types[~opens], minlength=len(lexicon.forms))
     used = np.flatnonzero(inner_uses)
-    commonest = used[best_first(text.type_words[used], inner_uses[used], 1)[0]]
+    commonest = used[best_first(lexicon.lower_ids[used], inner_uses[used], 1)[0]]
     usual = np.full(len(text.lowers), -1)
-    usual[text.type_words[commonest]] = commonest
+    usual[lexicon.lower_ids[commonest]] = commonest
     forms = []
     for token, word in zip(tokens.tolist(), text.words[tokens].tolist()):
         form = lower = text.lowers[word]
@@ -60,6 +61,7 @@ def distinct_titles(
 ) -> list[str]:
     """Give each section its first option that no sibling, ancestor or given child title repeats."""
 
+    @cache
     def key(title: str) -> frozenset[str]:
         words = _WORD.findall(title.casefold())
         return frozenset(language.stem([w for w in words if w not in ("a", "an", "the")] or words))

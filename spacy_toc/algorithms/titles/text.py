@@ -71,10 +71,9 @@ class TitleText:
         self.prose, self.size = prose, len(prose.types)
         self.is_english = prose.lexicon.language.code == "en"
         lexicon, types = prose.lexicon, prose.types
-        self._word_ids: dict[str, int] = defaultdict(count().__next__)
-        self.type_words = np.fromiter(map(self._word_ids.__getitem__, lexicon.lowers), np.int32)
-        self.words = self.type_words[types]  # Case aside.
-        self.lowers = list(self._word_ids)
+        self._word_ids = defaultdict(count(len(lexicon.lower_index)).__next__, lexicon.lower_index)
+        self.words = lexicon.lower_ids[types]
+        self.lowers: list[str] = []  # By word. `add` keeps it up to date.
         self.stems = prose.stems
         self.stem_count = len(lexicon.stems)
         self.tags, self.roles = self._tag(tagger)
@@ -92,7 +91,7 @@ class TitleText:
         self.opens_block = (find(prose.block_bounds, sentence_bounds[:-1]) >= 0)[self.sentences]
         self.is_spoken = 2 * sum(block.kind == "turn" for block in prose.blocks) > len(prose.blocks)
 
-        self._stem_ids = dict(zip(lexicon.stems, count()))
+        self._stem_ids = dict(lexicon.stem_index)
         added = self.add(["", *_FUNCTION_WORDS], [Tag.PUNCT, *_FUNCTION_WORDS.values()])
         self.end, self.and_, self.of, self.the = added[:4].tolist()
         self.function_words = added[1:]
