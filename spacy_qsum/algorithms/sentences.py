@@ -1,13 +1,11 @@
 """The sentences that a summary can quote, and their form."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from spacy_toc.common.prose import Prose
-from spacy_toc.common.scanning import UNSPACED_SCRIPTS
 
 from . import english
 from .arrays import bounds_of, lengths_of, owners_of
@@ -15,7 +13,6 @@ from .arrays import bounds_of, lengths_of, owners_of
 CLAUSE_MARKS = frozenset(",;:—–，；：、") | {"--"}
 _END_MARKS = frozenset(".!?…。！？｡।॥؟۔።։\"'”’)»」』")
 _QUOTES = frozenset('"“”«»')
-_UNSPACED = re.compile(f"[{UNSPACED_SCRIPTS}]")
 # In tokens. A longer run is no sentence, but text that lacks its full stops.
 _LONGEST_SENTENCE, _LONGEST_CLAUSE, _PIECE = 160, 70, 28
 
@@ -53,7 +50,7 @@ def find_sentences(prose: Prose) -> Sentences:
     gaps = bounds_of(prose.starts[1:] > prose.ends[:-1])
     words = 1 + gaps[lasts] - gaps[firsts]
     words += has_label * np.array([len(label.split()) for label in labels], np.int64)[blocks]
-    unspaced = bounds_of(prose.lexicon.flags(_UNSPACED.match, prose.lexicon.words)[prose.types])
+    unspaced = bounds_of(prose.lexicon.is_unspaced[prose.types])
     return Sentences(
         bounds,
         np.where(has_label, block_starts[blocks], prose.starts[firsts]),

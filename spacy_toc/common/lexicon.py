@@ -12,9 +12,11 @@ import numpy as np
 
 from .background import get_background
 from .languages import Language
+from .scanning import UNSPACED_SCRIPTS
 
 _LINE_END_HYPHEN = re.compile(r"[-\u2010\u2011\xad]\r?\n[ \t]*")
 _HAS_LETTER = re.compile(r"[^\W\d_]")
+_UNSPACED = re.compile(f"[{UNSPACED_SCRIPTS}]")
 _TYPOGRAPHY = str.maketrans({"’": "'", "\u2010": "-", "\xad": None})
 
 
@@ -92,6 +94,11 @@ class Lexicon:
     def is_capitalised(self) -> np.ndarray:
         """Whether the token starts with a capital."""
         return self.flags(str.isupper, self.initials)
+
+    @cached_property
+    def is_unspaced(self) -> np.ndarray:
+        """Whether the token is a character of a script that has no spaces between words."""
+        return self.flags(_UNSPACED.match, self.words)
 
     @cached_property
     def is_shouted(self) -> bool:

@@ -1,13 +1,11 @@
 """The units between which a section may start: paragraphs where there are any, else sentences."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from ...common.prose import Prose
-from ...common.scanning import UNSPACED_SCRIPTS
 
 # All in tokens.
 _LONGEST_BLOCK = 400  # A longer one is taken sentence by sentence.
@@ -17,7 +15,6 @@ _SHORTEST_REMARK = 6  # A shorter turn or sentence, such as "Yeah.", stays with 
 _PASSAGE_TOKENS = 30_000
 _PASSAGE_UNITS = 512
 
-_UNSPACED = re.compile(f"[{UNSPACED_SCRIPTS}]")
 _WORDS_PER_IDEOGRAPH = 0.6
 
 
@@ -105,5 +102,5 @@ def _count_words(prose: Prose) -> np.ndarray:
     lexicon = prose.lexicon
     words = lexicon.is_word.astype(float)
     if not prose.text.isascii():
-        words[lexicon.flags(_UNSPACED.match, lexicon.words)] = _WORDS_PER_IDEOGRAPH
+        words[lexicon.is_unspaced] = _WORDS_PER_IDEOGRAPH
     return words[prose.types]

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+HASH_STEP = np.uint64(0x9E3779B97F4A7C15)  # Spreads small ids over all 64 bits.
+
 
 def expand(starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """List every index of every range, as (which range, index)."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .arrays import bounds, columns
+from .arrays import HASH_STEP, bounds, columns
 from .local_model import Beam
 from .perceptron import Features, Perceptron, Weights, score
 from .text import TitleText
@@ -21,7 +21,6 @@ _RELATIONS = tuple(_REPETITION_COSTS)
 _SIBLINGS, _FAVOURITES, _RIVALS = 4, 2, 2
 _PAIR_FEATURES = 9
 _LINKS_AT_ONCE = 1024
-_HASH_STEP = np.uint64(0x9E3779B97F4A7C15)
 
 
 def initial_global_weights(trust: float = LOCAL_WEIGHT) -> Weights:
@@ -187,7 +186,7 @@ def _links(tree: Tree, favourites: list[list[int]]) -> Iterator[tuple[int, int, 
 def _traits(text: TitleText, titles: np.ndarray) -> np.ndarray:
     """Sum titles up: their stems as a set of 64 bits, first and last stem, length, and tags."""
     stems = text.stems[titles].astype(np.uint64)
-    bits = np.uint64(1) << ((stems * _HASH_STEP) >> np.uint64(58))
+    bits = np.uint64(1) << ((stems * HASH_STEP) >> np.uint64(58))
     lengths = (titles != text.end).sum(axis=-1)
     last = np.take_along_axis(stems, lengths[..., None] - 1, axis=-1)[..., 0]
     pattern = (text.tags[titles].astype(int) << 5 * np.arange(titles.shape[-1])).sum(axis=-1)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .arrays import HASH_STEP
 from .text import LONGEST_TITLE, Role, TitleText
 
 _NOUN, _MODIFIER, _GERUND = (Role.NOUN,), (Role.MODIFIER,), (Role.GERUND,)
@@ -29,7 +30,6 @@ _MOVES = np.zeros((len(_STATES), len(Role)), np.int8)
 for _state, _moves in enumerate(_GRAMMAR.values()):
     for _roles, _target in _moves.items():
         _MOVES[_state, list(_roles)] = _STATES.index(_target)
-_HASH_STEP = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Spans(NamedTuple):
@@ -55,7 +55,7 @@ def heading_spans(text: TitleText, wanted: np.ndarray) -> Spans:
         states = _MOVES[states, inner_roles[starts + length]]
         alive = np.flatnonzero(states)
         starts, states = starts[alive], states[alive]
-        hashes = hashes[alive] * _HASH_STEP + words[starts + length]
+        hashes = hashes[alive] * HASH_STEP + words[starts + length]
     starts, ends, hashes = map(np.concatenate, zip(*found))
     order = np.argsort(starts, kind="stable")
     return Spans(starts[order], ends[order], np.unique(hashes, return_inverse=True)[1][order])

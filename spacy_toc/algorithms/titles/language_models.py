@@ -5,10 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..tagger import Tag
-from .arrays import columns
+from .arrays import HASH_STEP, columns
 
 BOUNDARY_TAG = Tag.PUNCT
-_HASH_STEP = np.uint64(0x9E3779B97F4A7C15)
 _HIGH_BITS = np.uint64(0xFFFFFFFF00000000)
 _SMOOTHING = 1.0
 
@@ -69,5 +68,5 @@ def _smooth(count: np.ndarray, context: np.ndarray, fallback: np.ndarray | float
 def _hash(gram: Sequence[np.ndarray]) -> np.ndarray:
     hashes = np.zeros(len(gram[0]), np.uint64)
     for words in gram:
-        hashes = (hashes + words.astype(np.uint64) + np.uint64(1)) * _HASH_STEP
+        hashes = (hashes + words.astype(np.uint64) + np.uint64(1)) * HASH_STEP
     return hashes & _HIGH_BITS

@@ -1,10 +1,7 @@
 """Each section's most promising phrases, and how the text uses them."""
 
-import re
-
 import numpy as np
 
-from ...common.scanning import UNSPACED_SCRIPTS
 from .arrays import best_first, columns, expand, group_min, pick, shares
 from .grammar import heading_spans
 from .text import LONGEST_TITLE, Role, TitleText
@@ -12,7 +9,6 @@ from .words import SectionWords
 
 USUAL_TITLE_WORDS = 3.0
 _PHRASES = 28
-_UNSPACED = re.compile(f"[{UNSPACED_SCRIPTS}]")
 
 
 class SectionPhrases:
@@ -125,5 +121,5 @@ def _stands_alone(
         varies = (roles != Role.NOUN) | (neighbours != neighbours[firsts][groups])
         recurs &= np.bincount(groups, varies, len(firsts)) > 0
     lexicon = text.prose.lexicon
-    is_character = lexicon.flags(_UNSPACED.match, lexicon.words)[text.prose.types[starts[firsts]]]
+    is_character = lexicon.is_unspaced[text.prose.types[starts[firsts]]]
     return np.where(ends[firsts] - starts[firsts] == 1, ~is_character, recurs)
