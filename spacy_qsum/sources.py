@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from spacy_toc.common.layout import Block, Document, Layout
+from spacy_toc.common.layout import CONTENT_KINDS, PROSE_KINDS, Block, Document, Layout
 from spacy_toc.common.prose import Prose, analyse
 from spacy_toc.common.readers.plain import plain_layout
 
@@ -42,13 +42,15 @@ class Sources:
             documents.append(document)
             starts.append(shift + len(document.text) + len(_SEPARATOR))
         text = _SEPARATOR.join(document.text for document in documents)
-        prose = analyse(text, Layout(blocks), lang)
+        prose = analyse(text, Layout(blocks), lang, CONTENT_KINDS)
         return cls(names, documents, Index(prose, np.array(starts[:-1] or [0])))
 
     @classmethod
     def single(cls, prose: Prose) -> "Sources":
         """Index one text that is already analysed."""
         document = Document("", prose.text, prose.layout)
+        if any(block.kind in CONTENT_KINDS - PROSE_KINDS for block in prose.layout.blocks):
+            prose = analyse(prose.text, prose.layout, prose.lexicon.language.code, CONTENT_KINDS)
         return cls([0], [document], Index(prose, np.zeros(1, np.int64)))
 
     def summary(self, inquiry: Inquiry) -> Summary:

@@ -23,13 +23,18 @@ def load(**overrides: Any) -> Language:
     return load_model_from_path(PIPELINE, **overrides)
 
 
-def read(path: str | Path, nlp: Language, *, ignore_headings: bool = False) -> Doc:
-    """Read a file of any supported format into a `Doc` for `nlp`, or raise `ValueError`."""
+def read(
+    path: str | Path, nlp: Language, *, ignore_headings: bool = False, encoding: str | None = None
+) -> Doc:
+    """Read a file of any supported format into a `Doc` for `nlp`, or raise `ValueError`.
+
+    What of the file cannot be read is named in a warning.
+    """
     from .common.docs import make_doc
     from .common.readers import read_document
     from .common.readers.trees import without_headings
 
-    document = read_document(path)
+    document = read_document(path, encoding=encoding)
     return make_doc(without_headings(document) if ignore_headings else document, nlp)
 
 
@@ -41,7 +46,6 @@ def contents(doc: Doc, name: str = "") -> Contents:
     from .render.contents import Contents
 
     prose = prose_of(doc)
-    mended = {
-        word: form for word, form in zip(prose.lexicon.words, prose.lexicon.forms) if "-\n" in word
-    }
-    return Contents(Document(name, prose.text, prose.layout), get_sections(doc), doc.lang_, mended)
+    return Contents(
+        Document(name, prose.text, prose.layout), get_sections(doc), doc.lang_, prose.lexicon.mended
+    )

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from .common.errors import InputError
+from .common.outputs import write_file
+from .common.readers.files import naming
 
 _LINE = re.compile(r"([01]*)\t([^\t]+)\t\d+\s*")
 
@@ -30,7 +32,5 @@ def write_paths(path: str | Path, entries: Iterable[tuple[str, str, int]]) -> No
     """Write (bits, word, count) entries: cluster by cluster, the commonest word first."""
     ordered = sorted(entries, key=lambda entry: (entry[0], -entry[2]))
     text = "".join(f"{bits}\t{word}\t{count}\n" for bits, word, count in ordered)
-    try:
-        Path(path).write_text(text, encoding="utf-8", newline="\n")
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
+    with naming(path):
+        write_file(path, text.encode())

@@ -23,7 +23,9 @@ HEAVY = {
     "rouge_score",
     "nltk",
     "lxml",
-    "docx",
+    "chardet",
+    "selectolax",
+    "docutils",
     "pypdf",
     "pypdfium2",
     "ray",
@@ -52,7 +54,7 @@ def test_imports_go_one_way(package):
             if root == package:
                 assert rest[0] not in ABOVE.get(folder, ()), f"{path} imports {rest}"
             elif root in ("spacy_toc", "spacy_qsum"):
-                assert (root, rest[0]) == ("spacy_toc", "common"), f"{path} imports {root}"
+                assert root == "spacy_toc", f"{path} imports {root}"
             elif folder == "algorithms":
                 assert root != "spacy", f"{path} imports spaCy"
 

@@ -150,7 +150,9 @@ class Index:
 
     def _heading_terms(self) -> tuple[np.ndarray, np.ndarray]:
         """Return the terms of the headings, and the positions that they are credited to."""
-        headings = [block for block in self.prose.layout.blocks if block.kind == "heading"]
+        headings = [
+            block for block in self.prose.layout.blocks if block.kind in ("heading", "term")
+        ]
         terms, bounds = self.find_terms([self.prose.text[h.body : h.end] for h in headings])
         starts = np.array([heading.start for heading in headings], np.int64)
         openers = self.block_bounds[:-1]

@@ -128,4 +128,6 @@ def _grade(index: Index) -> np.ndarray:
     whole &= form["full stop"] | ~is_punctuated | ((sizes >= 14) & ~form["breaks off"])
     whole &= (form["symbols"] < 0.6) & (form["fillers"] < 0.5)
     whole &= ~_is_apparatus(index)
+    whole &= (sentences.kinds != "code") & (sentences.kinds != "term")
+    whole |= (sentences.kinds == "row") & (terms >= 2)
     return np.select([whole, terms > 0], [WHOLE, FRAGMENT], EMPTY).astype(np.int8)

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from spacy_toc.common.prose import Prose
+from spacy_toc.common.readers.structure.speakers import speaker_name
 
 from . import english
 from .arrays import bounds_of, lengths_of, owners_of
@@ -29,6 +30,7 @@ class Sentences:
     costs: np.ndarray  # The same, but two characters of an unspaced script count as a word.
     speakers: np.ndarray  # Index in `speaker_names`; -1 outside turns.
     speaker_names: list[str]
+    kinds: np.ndarray  # Of their blocks.
     has_label: np.ndarray  # Whether the speaker's name is part of the sentence.
 
     def __len__(self) -> int:
@@ -41,7 +43,7 @@ def find_sentences(prose: Prose) -> Sentences:
     firsts, lasts = bounds[:-1], bounds[1:] - 1
     blocks = prose.block_bounds.searchsorted(firsts, side="right") - 1
     labels = [prose.text[b.start : b.body] if b.kind == "turn" else "" for b in prose.blocks]
-    names = [" ".join(label.split()).rstrip(":： ") for label in labels]
+    names = [label and speaker_name(label) for label in labels]
     ids = {name: number for number, name in enumerate(dict.fromkeys(filter(None, names)))}
     speakers = np.array([ids.get(name, -1) for name in names], np.int64)[blocks]
     has_label = (speakers >= 0) & (prose.block_bounds[blocks] == firsts)
@@ -60,6 +62,7 @@ def find_sentences(prose: Prose) -> Sentences:
         words + lengths_of(unspaced[bounds]) // 2,
         speakers,
         list(ids),
+        np.array([block.kind for block in prose.blocks], object)[blocks],
         has_label,
     )
 

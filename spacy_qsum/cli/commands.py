@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from spacy_toc.cli.options import Encoding, Exclude
 from spacy_toc.common.console import (
     announce_compiling,
     json_line,
@@ -50,13 +51,16 @@ def summarize(
     model: Model = None,
     lang: Lang = None,
     explain: Explain = False,
+    encoding: Encoding = None,
+    exclude: Exclude = None,
 ) -> None:
     """Answer questions with sentences from the documents."""
     from spacy_toc.common.readers import read_documents
 
     announce_compiling()
     summarizer = load(model, lang=lang)
-    documents = list(skip_errors(progress(read_documents(paths), "Reading")))
+    read = read_documents(paths, encoding, exclude or ())
+    documents = list(skip_errors(progress(read, "Reading")))
     collection = summarizer.index(documents)
     summaries = [
         collection.summarize(asked, title=title, words=words, explain=explain)
@@ -94,15 +98,18 @@ def batch(
     lang: Lang = None,
     jobs: Annotated[int, Option(min=1, help="Processes to use.")] = 1,
     explain: Explain = False,
+    encoding: Encoding = None,
 ) -> None:
     """Answer the queries of each record, and print a line of JSON for each."""
     from spacy_toc.common.batch import ordered_map
+    from spacy_toc.common.readers.decoding import check_encoding
     from spacy_toc.common.readers.records import read_lines
 
     from ..batch import make_job
 
     announce_compiling()
-    results = ordered_map(partial(make_job, model, lang, explain), read_lines(topics), jobs)
+    lines = read_lines(topics, encoding=check_encoding(encoding))
+    results = ordered_map(partial(make_job, model, lang, explain), lines, jobs)
     for rows in skip_errors(progress(results, "Summarising")):
         write("\n".join(map(json_line, rows)))
         for row in rows:

@@ -60,6 +60,7 @@ def _document(
         Mark(start, end, f'<span class="quoted" id="{anchor}" tabindex="-1">', "</span>")
         for (start, end), anchor in anchors.items()
     ]
+    mended = sources.index.prose.lexicon.mended
     reach = len(document.text) if len(document.text) <= _LONGEST_WHOLE else _CONTEXT
     excerpts: list[list] = [[]]
     for block in document.layout.blocks:
@@ -69,5 +70,7 @@ def _document(
             excerpts.append([])
     return {
         "name": name if isinstance(name, str) else f"Document {name}",
-        "excerpts": [blocks_html(document.text, blocks, marks) for blocks in excerpts if blocks],
+        "excerpts": [
+            blocks_html(document.text, blocks, marks, mended) for blocks in excerpts if blocks
+        ],
     }

@@ -1,8 +1,9 @@
 """`spacy-toc annotate`."""
 
-import sys
-from pathlib import Path
-from typing import Annotated
+import gzip
+from collections.abc import Callable
+from functools import partial
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -22,34 +23,49 @@ def annotate(
     ignore_headings: options.IgnoreHeadings = False,
     model: options.Model = None,
     lang: options.Lang = None,
+    encoding: options.Encoding = None,
+    force: options.Force = False,
 ) -> None:
     """Copy a text or Markdown file with generated headings in place, or a PDF with bookmarks."""
-    from ..common.readers.files import STDIN, naming, read_bytes
+    from ..common.outputs import check_output, write_file
+    from ..common.readers.decoding import check_encoding
+    from ..common.readers.files import STDIN, naming, read_bytes, unzipped
     from ..common.readers.formats import detect_format, parse_document
-    from ..render import annotation
-    from ..render.editing import replace_file
+    from ..common.readers.sources import told
 
-    writers = {
+    check_encoding(encoding)
+    check_output(output, [file], force=force)
+    with naming(file):
+        data = unzipped(read_bytes(file))
+        annotated = _writer(detect_format(data, file, encoding)[0], data, encoding)
+        document = told(parse_document(data, file, encoding, times=False))
+    settings = Settings(model, lang, ignore_headings, max_depth, sections, min_words, max_words)
+    outliner = Outliner(settings)
+    with naming(file):
+        contents = outliner(document)
+        copy = annotated(contents)
+    check_output(output, [file], force=force)  # It may have been made meanwhile.
+    with naming(output):
+        write_file(output, gzip.compress(copy) if output.endswith(".gz") else copy, original=file)
+    if output != STDIN:
+        generated = sum(section.generated for section in contents.sections)
+        note(f"{output}: {generated} of {len(contents.sections)} headings are generated")
+
+
+def _writer(kind: str, data: bytes, encoding: str | None) -> Callable[[Any], bytes]:
+    from ..render import annotation
+    from ..render.editing import TextFile
+
+    if kind == "pdf":
+        from ..render.bookmarks import annotate_pdf
+
+        return partial(annotate_pdf, data)
+    writers: dict[str, Callable[..., bytes]] = {
         "plain": annotation.annotate_plain,
         "markdown": annotation.annotate_markdown,
-        "pdf": annotation.annotate_pdf,
+        "mdx": partial(annotation.annotate_markdown, mdx=True),
+        "rst": annotation.annotate_restructured,
     }
-    with naming(file):
-        data = read_bytes(file)
-        if STDIN not in (file, output) and Path(output).exists() and Path(output).samefile(file):
-            raise InputError("--output is the input itself: name a new file")
-        kind, _ = detect_format(data, file)
-        if kind not in writers:
-            raise InputError("only plain text, Markdown and PDF can be annotated")
-        document = parse_document(data, file)
-    settings = Settings(model, lang, ignore_headings, max_depth, sections, min_words, max_words)
-    contents = Outliner(settings)(document)
-    with naming(file):
-        copy = writers[kind](data, contents)
-    if output == STDIN:
-        sys.stdout.buffer.write(copy)
-        return
-    with naming(output):
-        replace_file(Path(output), copy)
-    generated = sum(section.generated for section in contents.sections)
-    note(f"{output}: {generated} of {len(contents.sections)} headings are generated")
+    if kind not in writers:
+        raise InputError("only plain text, Markdown, reStructuredText and PDF can be annotated")
+    return partial(writers[kind], TextFile(data, encoding))

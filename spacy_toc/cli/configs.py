@@ -7,14 +7,17 @@ from typer import Argument
 
 from ..common.console import note, write
 
-_CONFIGS = Path(__file__).parent.parent / "configs"  # A link to the checkout's, or a wheel's copy.
+_PACKAGE = Path(__file__).parent.parent
 
 
 def configs(
     folder: Annotated[Path, Argument(metavar="DIR", help="Where to write them.")] = Path("configs"),
 ) -> None:
     """Copy out the configs for `spacy train`, keeping any that are already there."""
-    originals = sorted(_CONFIGS.iterdir())
+    # A wheel has them inside the package, and a checkout beside it.
+    originals = sorted(_PACKAGE.glob("configs/*.cfg")) or sorted(
+        _PACKAGE.parent.glob("configs/*.cfg")
+    )
     folder.mkdir(parents=True, exist_ok=True)
     for original in originals:
         copy = folder / original.name

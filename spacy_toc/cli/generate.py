@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from enum import Enum
 from functools import partial
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from typer import Option
 
@@ -26,6 +26,12 @@ class Format(str, Enum):
     chapters = "chapters"
 
 
+class Result(NamedTuple):
+    name: str
+    output: Any
+    notes: list[str]
+
+
 def generate(
     files: options.Files,
     output_format: Annotated[Format, Option("--format", help="What to print.")] = Format.text,
@@ -37,6 +43,8 @@ def generate(
     candidates: options.Candidates = 0,
     model: options.Model = None,
     lang: options.Lang = None,
+    encoding: options.Encoding = None,
+    exclude: options.Exclude = None,
     jobs: Annotated[int, Option(min=1, metavar="N", help="Processes to run at once.")] = 1,
 ) -> None:
     """Print a nested, titled outline of each document."""
@@ -44,17 +52,12 @@ def generate(
     from ..common.readers import find_sources
 
     settings = Settings(model, lang, ignore_headings, max_depth, sections, min_words, max_words)
-    sources = find_sources(files)
+    sources = find_sources(files, encoding, exclude or ())
     opening = list(islice(sources, 2))
     several = len(opening) > 1
     make = partial(make_job, settings, output_format, candidates)
     results = ordered_map(make, chain(opening, sources), jobs if several else 1)
-    outputs = skip_errors(
-        progress(
-            results,
-            "Documents",
-        )
-    )
+    outputs = _noted(skip_errors(progress(results, "Documents")))
     if output_format is Format.html:
         from ..render.page import outline_page
 
@@ -69,8 +72,8 @@ def generate(
 
 def make_job(
     settings: Settings, output_format: Format, candidates: int
-) -> Callable[[Source], tuple[str, Any]]:
-    """Load the pipeline, and return what takes a source to its name and its output."""
+) -> Callable[[Source], Result]:
+    """Load the pipeline, and return what takes a source to its result."""
     from ..common.readers import read_source
     from ..common.readers.files import naming
 
@@ -83,12 +86,19 @@ def make_job(
         Format.chapters: outliner.chapters,
     }
 
-    def job(source: Source) -> tuple[str, Any]:
+    def job(source: Source) -> Result:
         document = read_source(source)
         with naming(source.where):
-            return str(document.id), renderers[output_format](document)
+            return Result(str(document.id), renderers[output_format](document), document.notes)
 
     return job
+
+
+def _noted(results: Iterator[Result]) -> Iterator[tuple[str, Any]]:
+    for name, output, notes in results:
+        for unread in notes:
+            note(f"{name}: {unread}")
+        yield name, output
 
 
 def _write_listings(

@@ -1,7 +1,7 @@
 """`spacy-toc insert`."""
 
+import os
 import sys
-from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -18,21 +18,22 @@ def insert(
     skip_unmarked: Annotated[
         bool, Option("--skip-unmarked", help="Pass over files that have no markers.")
     ] = False,
+    encoding: options.Encoding = None,
+    exclude: options.Exclude = None,
 ) -> None:
     """Write Markdown files' contents between <!-- toc --> and <!-- tocstop -->."""
+    from ..common.readers.decoding import check_encoding
     from ..common.readers.files import naming
-    from ..common.readers.formats import suffix_format
-    from ..common.readers.sources import find_files
+    from ..common.readers.folders import find_files
 
+    check_encoding(encoding)
     stale = failed = False
     for path in files:
-        for name in find_files(path):
-            in_folder = name != path
-            if in_folder and suffix_format(name) != "markdown":
-                continue
+        in_folder = os.path.isdir(path)  # noqa: PTH112 (`Path` raises on long names)
+        for name in find_files(path, exclude or (), note, only="markdown"):
             try:
                 with naming(name):
-                    stale |= _update(name, max_depth, check, skip_unmarked or in_folder)
+                    stale |= _update(name, max_depth, encoding, check, skip_unmarked or in_folder)
             except InputError as error:
                 report(error)
                 failed = True
@@ -40,23 +41,23 @@ def insert(
         sys.exit(1)
 
 
-def _update(name: str, max_depth: int | None, check: bool, skip_unmarked: bool) -> bool:
+def _update(
+    name: str, max_depth: int | None, encoding: str | None, check: bool, skip_unmarked: bool
+) -> bool:
     """Return whether the file was stale."""
+    from ..common.outputs import write_file
     from ..common.readers.files import STDIN, read_bytes
-    from ..render.editing import replace_file
     from ..render.insertion import NoMarkersError, with_contents
 
     old = read_bytes(name)
     try:
-        new = with_contents(old, max_depth)
+        new = with_contents(old, max_depth, encoding)
     except NoMarkersError:
         if not skip_unmarked:
             raise
         new = old
-    if name == STDIN and not check:
-        sys.stdout.buffer.write(new)
-    elif new != old:
-        if not check:
-            replace_file(Path(name), new)
+    if not check and (new != old or name == STDIN):
+        write_file(name, new)
+    if new != old and (check or name != STDIN):
         note(f"{name}: the contents are stale" if check else f"{name}: updated")
     return new != old

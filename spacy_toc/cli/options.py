@@ -13,6 +13,13 @@ IgnoreHeadings = Annotated[
     bool, Option("--ignore-headings", help="Generate everything; drop the author's headings.")
 ]
 Model = Annotated[str | None, Option(metavar="DIR", help="A pipeline to use in place of ours.")]
+Encoding = Annotated[
+    str | None, Option(metavar="NAME", help="The encoding of text files, such as cp1252.")
+]
+Exclude = Annotated[
+    list[str] | None, Option(metavar="PATTERN", help="Files of a folder to leave out; may repeat.")
+]
+Force = Annotated[bool, Option("--force", help="Let --output replace a file.")]
 Lang = Annotated[str | None, Option(metavar="CODE", help="The text's language, such as de or zh.")]
 Candidates = Annotated[
     int, Option(min=0, metavar="N", help="In JSON, list each section's N best titles and scores.")

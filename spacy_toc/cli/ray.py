@@ -42,4 +42,4 @@ def ray(
 def make_record_job(settings: Settings) -> Callable[[Any], list[dict[str, Any]]]:
     """Load the pipeline, and return what takes a record to its one row."""
     job = make_job(settings, Format.json, 0)
-    return lambda line: [job(line)[1]]
+    return lambda line: [job(line).output]

@@ -23,12 +23,21 @@ def trees(
     files: options.Files,
     output: Annotated[Path, Option(metavar="DIR", help="Gets train.jsonl and dev.jsonl.")],
     dev_share: Annotated[float, Option(min=0, max=0.9, help="Share of the trees for dev.")] = 0.1,
+    encoding: options.Encoding = None,
+    exclude: options.Exclude = None,
+    force: options.Force = False,
 ) -> None:
     """Turn documents that have headings into trees to train on."""
+    from ..common.outputs import check_output, write_file
     from ..common.readers import read_documents
-    from ..render.editing import replace_file
+    from ..common.readers.files import naming
+    from ..common.readers.folders import find_all_files
 
-    documents = skip_errors(progress(read_documents(files), "Documents"))
+    outputs = output / "train.jsonl", output / "dev.jsonl"
+    names = list(skip_errors(find_all_files(files, exclude or (), note)))
+    for path in outputs if output.exists() else ():
+        check_output(path, names, force=force)
+    documents = skip_errors(progress(read_documents(names, encoding), "Documents"))
     found = [tree for tree in map(_tree, documents) if tree["children"]]
     if len(found) == 1:  # One book: its chapters are the trees.
         chapters = [child for child in found[0]["children"] if child["children"]]
@@ -38,16 +47,17 @@ def trees(
     random.Random(0).shuffle(found)
     held_out = min(len(found) - 1, max(1, round(dev_share * len(found))))
     output.mkdir(parents=True, exist_ok=True)
-    for name, part in ("train", found[held_out:]), ("dev", found[:held_out]):
+    for path, part in zip(outputs, (found[held_out:], found[:held_out])):
         lines = (json_line({"source": "documents", **tree}) + "\n" for tree in part)
-        replace_file(output / f"{name}.jsonl", "".join(lines).encode())
-        note(f"{output / name}.jsonl: {len(part)} of {len(found)} trees")
+        with naming(path):
+            write_file(path, "".join(lines).encode())
+        note(f"{path}: {len(part)} of {len(found)} trees")
 
 
 def _tree(document: Document) -> Tree:
     """The prose under each heading. Headings, code and asides are left out of the texts."""
     from ..common.layout import PROSE_KINDS
-    from ..common.readers.numbering import without_number
+    from ..common.readers.structure.numbering import without_number
 
     text, headings = document.text, document.layout.headings
     blocks = [block for block in document.layout.blocks if block.kind in PROSE_KINDS]

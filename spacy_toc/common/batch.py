@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -15,6 +16,8 @@ from .errors import InputError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+_Timed = tuple[list[Any], float]  # Results, and the seconds that they took.
 
 _CHUNK_SECONDS = 0.05  # Long enough to hide the cost of sending a chunk to a worker.
 _LARGEST_CHUNK = 64
@@ -36,26 +39,24 @@ def ordered_map(
         yield from (attempt(job, item) for item in items)
         return
     os.environ.update(ONE_THREAD)
-    pool = ProcessPoolExecutor(
-        jobs, multiprocessing.get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_DFL)
-    )
-    pending: deque[Future[tuple[list[Any], float]]] = deque()
+    pool = _Pool(make_job, jobs)
+    pending: deque[tuple[list[Any], Future[_Timed]]] = deque()
     remaining, size = iter(items), 1
     try:
         while (chunk := list(islice(remaining, size))) or pending:
             if chunk:
-                pending.append(pool.submit(_run_chunk, make_job, chunk))
+                pending.append((chunk, pool.submit(chunk)))
             while pending and (
-                not chunk or pending[0].done() or len(pending) > jobs * _CHUNKS_PER_WORKER
+                not chunk or pending[0][1].done() or len(pending) > jobs * _CHUNKS_PER_WORKER
             ):
-                results, seconds = pending.popleft().result()
+                results, seconds = pool.collect(*pending.popleft())
                 fitting = int(_CHUNK_SECONDS * len(results) / max(seconds, 1e-6))
                 size = max(1, min(fitting, 2 * size, _LARGEST_CHUNK))
                 yield from results
     except BrokenExecutor:
-        raise InputError("a worker was killed, perhaps for memory: try fewer --jobs") from None
+        raise InputError("the workers are killed as they start: try fewer --jobs") from None
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.close()
 
 
 def attempt(job: Callable[[Item], Result], item: Item | InputError) -> Result | InputError:
@@ -64,9 +65,60 @@ def attempt(job: Callable[[Item], Result], item: Item | InputError) -> Result | 
         return item if isinstance(item, InputError) else job(item)
     except InputError as error:
         return error
+    except MemoryError:
+        return InputError(f"{_name(item)}: out of memory")
 
 
-def _run_chunk(make_job: Callable[[], Any], chunk: list[Any]) -> tuple[list[Any], float]:
+class _Pool:
+    """Workers that are started anew when the system kills one."""
+
+    def __init__(self, make_job: Callable[[], Any], jobs: int) -> None:
+        self._make_job, self._jobs = make_job, jobs
+        self._executor = self._start()
+
+    def submit(self, chunk: list[Any]) -> Future[_Timed]:
+        try:
+            return self._executor.submit(_run_chunk, self._make_job, chunk)
+        except BrokenExecutor:
+            self._executor = self._start()
+            return self._executor.submit(_run_chunk, self._make_job, chunk)
+
+    def collect(self, chunk: list[Any], future: Future[_Timed]) -> _Timed:
+        try:
+            return future.result()
+        except BrokenExecutor:  # All waiting work is lost: try it singly, to find the cause.
+            self.submit([]).result()  # Raises again if no worker can even start.
+            return [self._alone(item) for item in chunk], _CHUNK_SECONDS * len(chunk)
+
+    def close(self) -> None:
+        self._executor.shutdown(cancel_futures=True)
+
+    def _alone(self, item: Any) -> Any:
+        try:
+            return self.submit([item]).result()[0][0]
+        except BrokenExecutor:
+            return InputError(f"{_name(item)}: its worker was killed, perhaps for want of memory")
+
+    def _start(self) -> ProcessPoolExecutor:
+        return ProcessPoolExecutor(self._jobs, multiprocessing.get_context("spawn"), _start_worker)
+
+
+def _name(item: Any) -> str:
+    return str(getattr(item, "where", "a record"))
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _run_chunk(make_job: Callable[[], Any], chunk: list[Any]) -> _Timed:
     global _job
     if _job is None:
         _job = make_job()

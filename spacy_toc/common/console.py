@@ -140,6 +140,8 @@ def command(function: Command) -> Command:
             function(*args, **kwargs)
         except InputError as error:
             report(error)
+        except MemoryError:
+            report(InputError("out of memory"))
         except BrokenPipeError:  # As under `| head`. Python flushes once more when it exits.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         except OSError as error:

@@ -13,6 +13,12 @@ _ABBREVIATIONS = "al approx capt cf col dept dr esp etc hon lt prof resp sgt sr 
 BEFORE_NUMBERS = frozenset(
     "art ch chap eq eqs fig figs no nos nr p para pp ref sec sect tab vol".split()  # noqa: SIM905
 )
+BEFORE_LETTERS = frozenset(
+    """annex appendix area block building category class clause column concourse drive exhibit
+    figure form gate grade group hall hepatitis item level model option part phase plan platform
+    point room row schedule section series side site size stage step table team terminal tier
+    track type unit variant version vitamin ward wing zone""".split()  # noqa: SIM905
+)
 
 
 @dataclass(frozen=True)

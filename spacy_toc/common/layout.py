@@ -4,12 +4,15 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-BlockKind = Literal["paragraph", "item", "turn", "heading", "code", "aside"]
-PROSE_KINDS = frozenset({"paragraph", "item", "turn"})
+BlockKind = Literal[
+    "paragraph", "item", "turn", "row", "term", "caption", "note", "code", "heading", "aside"
+]
+PROSE_KINDS = frozenset({"paragraph", "item", "turn"})  # Sections and titles are made of these.
+CONTENT_KINDS = PROSE_KINDS | {"row", "term", "caption", "note", "code"}  # Answers quote these.
 
 
 class Block(NamedTuple):
-    """A run of text that no sentence crosses. An aside is front matter, a table and the like."""
+    """A run of text that no sentence crosses. An aside is front matter, a menu and the like."""
 
     start: int
     end: int
@@ -50,3 +53,4 @@ class Document:
     id: str
     text: str
     layout: Layout
+    notes: list[str] = field(default_factory=list)  # What could not be read, and why.

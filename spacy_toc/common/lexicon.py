@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Set
+from collections.abc import Callable, Iterable, Set
 from functools import cached_property
 from itertools import count, repeat
 from operator import itemgetter
@@ -11,10 +11,12 @@ from operator import itemgetter
 import numpy as np
 
 from .background import get_background
+from .hyphens import mend_word
 from .languages import Language
 from .scanning import UNSPACED_SCRIPTS
 
-_LINE_END_HYPHEN = re.compile(r"[-\u2010\u2011\xad]\r?\n[ \t]*")
+# NFKC would make 106 of 10⁶, and 11⁄2 of 1½.
+_OUTSIDE_NUMBERS = re.compile("[^⁰¹²³⁴-⁹⁺⁻¼-¾⅐-⅞]+")
 _HAS_LETTER = re.compile(r"[^\W\d_]")
 _UNSPACED = re.compile(f"[{UNSPACED_SCRIPTS}]")
 _TYPOGRAPHY = str.maketrans({"’": "'", "\u2010": "-", "\xad": None})
@@ -30,7 +32,8 @@ class Lexicon:
         broken = [i for i, word in enumerate(words) if "\n" in word and not word.isspace()]
         known = {word.lower() for word in plain} if broken else set()
         for i in broken:
-            plain[i] = _normalise(self._mend(words[i], known))
+            plain[i] = _normalise(mend_word(words[i], known, english=language.code == "en"))
+        self.mended = {words[i]: plain[i] for i in broken}  # Broken at a line's end, and whole.
         self.forms = plain  # As a title would print them.
         self.lowers = list(map(str.lower, plain))
         self.lower_index, self.lower_ids = _number(self.lowers)
@@ -56,6 +59,11 @@ class Lexicon:
         refined = known.copy()
         refined[others] = [bool(test(strings[other])) for other in others.tolist()]
         return refined
+
+    @cached_property
+    def written(self) -> frozenset[str]:
+        """The tokens, to look one up."""
+        return frozenset(self.words)
 
     @cached_property
     def is_word(self) -> np.ndarray:
@@ -115,20 +123,6 @@ class Lexicon:
             return np.zeros(len(self.stems), np.int32)
         return get_background().rows(self.stems)
 
-    def _mend(self, word: str, known: Container[str]) -> str:
-        """Join a word that a line's end broke, keeping the hyphen of a compound."""
-        parts = _LINE_END_HYPHEN.split(word)
-        joined, compound = "".join(parts), "-".join(parts)
-        if joined.lower() in known or "\xad" in word:
-            return joined
-        if compound.lower() in known or "-" in joined or not parts[-1].islower():
-            return joined if joined.isupper() and joined.isalpha() else compound
-        if self.language.code != "en" or not joined.isalpha():
-            return joined if joined.isalpha() else compound
-        stems = self.language.stem([part.lower() for part in (joined, *parts)])
-        whole, *halves = (stem in get_background().index for stem in stems)
-        return compound if not whole and all(halves) and min(map(len, parts)) > 3 else joined
-
 
 def _number(strings: list[str]) -> tuple[dict[str, int], np.ndarray]:
     """Number the distinct strings in order of first use, and return each string's number."""
@@ -139,4 +133,7 @@ def _number(strings: list[str]) -> tuple[dict[str, int], np.ndarray]:
 
 
 def _normalise(word: str) -> str:
-    return unicodedata.normalize("NFKC", word).translate(_TYPOGRAPHY)
+    plain = unicodedata.normalize("NFKC", word)
+    if plain != word:
+        plain = _OUTSIDE_NUMBERS.sub(lambda part: unicodedata.normalize("NFKC", part[0]), word)
+    return plain.translate(_TYPOGRAPHY)

@@ -14,6 +14,7 @@ from .layout import Block
 _MARKDOWN_SYNTAX = re.compile(
     r"[\\`*\[\]<>|~$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|^[#+=-]|(?<= )#(?=#*$)"
 )
+_RESTRUCTURED_SYNTAX = re.compile(r"[\\`*|]|_(?![^\W_])|^\W")
 _ORDINAL = re.compile(r"^(\d+)([.)])(?= |$)")
 _BROKEN_WORD = re.compile(r"\b(\w+)-\n[ \t]*(\w+)")
 _TAGS = {"code": "pre", "aside": "pre"}
@@ -31,6 +32,11 @@ class Mark(NamedTuple):
 def escape_markdown(text: str) -> str:
     """Return one line of Markdown that shows `text` as it is."""
     return _ORDINAL.sub(r"\1\\\2", _MARKDOWN_SYNTAX.sub(r"\\\g<0>", " ".join(text.split())))
+
+
+def escape_restructured(text: str) -> str:
+    """Return one line of reStructuredText that shows `text` as it is."""
+    return _RESTRUCTURED_SYNTAX.sub(r"\\\g<0>", " ".join(text.split()))
 
 
 def clock(seconds: float) -> str:

@@ -1,6 +1,7 @@
 """A text's prose as arrays: what every algorithm starts from."""
 
 import re
+from collections.abc import Set
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,14 +11,15 @@ from .languages import get_language
 from .layout import PROSE_KINDS, Block, Layout
 from .lexicon import Lexicon
 from .scanning import UNSPACED_SCRIPTS, Scan, scan
-from .sentences import sentence_starts
+from .sentences import note_marks, sentence_openings
 
+_UNDIVIDED_KINDS = frozenset({"row", "code"})  # A part of one would lose its meaning.
 _UNSPACED_LINE_END = re.compile(f"(?<=[{UNSPACED_SCRIPTS}，。])\r?\n(?=[{UNSPACED_SCRIPTS}])")
 
 
 @dataclass
 class Prose:
-    """The tokens of paragraphs, list items and turns: no headings, code, markers or speakers."""
+    """The tokens of some blocks, less their list markers, speakers' names and note marks."""
 
     text: str
     layout: Layout
@@ -46,11 +48,11 @@ class Prose:
         return " ".join(text.split())
 
 
-def analyse(text: str | Scan, layout: Layout, lang: str) -> Prose:
-    """Find the tokens and sentences of the prose in `text`."""
+def analyse(text: str | Scan, layout: Layout, lang: str, kinds: Set[str] = PROSE_KINDS) -> Prose:
+    """Find the tokens and sentences of the blocks of some kinds."""
     tokens = scan(text) if isinstance(text, str) else text
     lexicon = Lexicon(tokens.words, get_language(lang))
-    blocks = [block for block in layout.blocks if block.kind in PROSE_KINDS]
+    blocks = [block for block in layout.blocks if block.kind in kinds]
     bodies = np.array([block.body for block in blocks], np.int64)
     block_ends = np.array([block.end for block in blocks] + [0], np.int64)
 
@@ -62,14 +64,16 @@ def analyse(text: str | Scan, layout: Layout, lang: str) -> Prose:
 
     firsts = np.flatnonzero(np.diff(owners, prepend=-1))
     spaced = np.append(starts[1:] > ends[:-1], True)
-    return Prose(
-        tokens.text,
-        layout,
-        lexicon,
-        types,
-        starts,
-        ends,
-        [blocks[owner] for owner in owners[firsts].tolist()],
-        np.append(firsts, len(types)),
-        np.append(sentence_starts(lexicon, types, spaced, firsts), len(types)),
-    )
+    held = [blocks[owner] for owner in owners[firsts].tolist()]
+    opens = sentence_openings(lexicon, types, spaced, firsts)
+    is_whole = np.array([block.kind in _UNDIVIDED_KINDS for block in blocks], bool)[owners]
+    opens &= ~is_whole
+    opens[firsts] = True
+    if len(marks := note_marks(tokens.text, starts, opens | is_whole)):
+        opens[marks[:, 1][marks[:, 1] < len(opens)]] = True
+        spoken = np.ones(len(types), bool)
+        spoken[np.concatenate([np.arange(first, end) for first, end in marks.tolist()])] = False
+        types, starts, ends, opens = types[spoken], starts[spoken], ends[spoken], opens[spoken]
+        firsts = spoken.cumsum()[firsts] - 1
+    bounds = np.append(firsts, len(types)), np.append(np.flatnonzero(opens), len(types))
+    return Prose(tokens.text, layout, lexicon, types, starts, ends, held, *bounds)

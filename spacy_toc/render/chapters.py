@@ -65,7 +65,7 @@ def even_chapters(layout: Layout) -> list[Heading]:
 
 def _duration(layout: Layout) -> int:
     if layout.unit != "time":
-        raise InputError("chapters need times: give subtitles, as SRT or WebVTT")
+        raise InputError("chapters need times: give subtitles, or a transcript that has them")
     end = int(layout.places[-1])
     if end < FEWEST_CHAPTERS * _SHORTEST:
         raise InputError(f"too short for chapters: it lasts {end} seconds, and YouTube needs 30")

@@ -6,16 +6,21 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from selectolax.lexbor import LexborHTMLParser
+
 from ..common.errors import InputError
 from ..common.markup import escape_markdown
-from ..common.readers import markdown
-from ..common.readers.builder import TextBuilder
-from ..common.readers.decoding import to_text
-from ..common.readers.furniture import is_contents_title
-from ..common.readers.html import add_fragment
+from ..common.readers.structure.furniture import is_contents_title
+from ..common.readers.web import markdown, markdown_syntax, parsing
+from ..common.readers.web.inline import Inline, Look
+from ..common.readers.web.markdown_syntax import Source
+from ..common.readers.web.nodes import HEADINGS
 from .editing import TextFile
 
-_MARKER = re.compile(r"\s*<!--\s*toc(stop)?\s*-->\s*", re.I)
+# Editors write their settings into the opening marker: <!-- TOC depthFrom:2 -->.
+_MARKER = re.compile(r"\s*<!--\s*(?:toc(?:\s+\w+[:=]\S+)*|(tocstop|/toc))\s*-->\s*", re.I)
+_ITEM_MARKER = re.compile(r"\s*(?:(?:[-*+]|\d+[.)])\s+)*(?:[\d.]+\s+)?")
+_LINK_IN_PAGE = re.compile(r"[*_]*\[(?:[^\[\]\\]|\\.|\[[^\[\]]*\])*\]\(#.*\)[*_]*")
 
 
 class NoMarkersError(InputError):
@@ -26,19 +31,22 @@ class _Entry(NamedTuple):
     line: int  # From 0.
     level: int
     title: str
+    written: str  # With any struck text, which counts in the anchor.
 
 
-def with_contents(data: bytes, max_depth: int | None = None) -> bytes:
+def with_contents(data: bytes, max_depth: int | None = None, encoding: str | None = None) -> bytes:
     """Return the file with its own headings listed between each pair of markers."""
-    file = TextFile(data)
-    source = markdown.parse(to_text(data))
+    file = TextFile(data, encoding)
+    source = markdown_syntax.parse(file.text)
     pairs = _marker_pairs(source, file.lines)
-    replaced = {line for start, stop in pairs for line in range(start, stop)}
-    entries = [entry for entry in _headings(source) if entry.line not in replaced]
+    entries = list(_headings(source))
+    _refuse_to_delete_prose(file.lines, pairs, {entry.title for entry in entries})
     items = list(_list_items(entries, pairs[0][0], max_depth))
     for start, stop in reversed(pairs):
         lines = ["", *items, ""] if items else []
-        file.lines[start + 1 : stop] = [line + file.line_end(start) for line in lines]
+        file.lines[start + 1 : stop] = [
+            file.writable(line) + file.line_end(start) for line in lines
+        ]
     return file.to_bytes()
 
 
@@ -60,7 +68,7 @@ def _stays_in_anchor(character: str) -> bool:
     return character in " -" or category[0] in "LM" or category in ("Nd", "Nl", "Pc")
 
 
-def _marker_pairs(source: markdown.Source, lines: list[str]) -> list[tuple[int, int]]:
+def _marker_pairs(source: Source, lines: list[str]) -> list[tuple[int, int]]:
     """Markers in code are examples, and do not count."""
     markers = [
         (line, bool(marker[1]))
@@ -79,23 +87,42 @@ def _marker_pairs(source: markdown.Source, lines: list[str]) -> list[tuple[int, 
     return [(start, stop) for (start, _), (stop, _) in zip(markers[::2], markers[1::2])]
 
 
-def _headings(source: markdown.Source) -> Iterator[_Entry]:
+def _refuse_to_delete_prose(
+    lines: list[str], pairs: list[tuple[int, int]], titles: set[str]
+) -> None:
+    for start, stop in pairs:
+        for number, line in enumerate(lines[start + 1 : stop], start + 2):
+            entry = _ITEM_MARKER.sub("", line, 1).strip()
+            if entry and entry not in titles and not _LINK_IN_PAGE.fullmatch(entry):
+                raise InputError(
+                    f"line {number}: text between the markers would be lost: move it outside them"
+                )
+
+
+def _headings(source: Source) -> Iterator[_Entry]:
     for i, token in enumerate(source.tokens):
         line = token.map[0] if token.map else 0
         if token.type == "heading_open":
-            yield _Entry(line, int(token.tag[1]), source.render(source.tokens[i + 1].content)[0])
+            html = markdown.inline_html(source, source.tokens[i + 1].content)
+            yield _entry(line, token.tag, html)
         elif token.type == "html_block":
-            builder = TextBuilder("line")
-            add_fragment(builder, token.content, line)
-            for start, level, title in builder.layout.headings:
-                yield _Entry(int(builder.layout.locate(start)["line"]), level, title or "")
+            page = LexborHTMLParser(parsing.with_lines(token.content, line))
+            for found in page.css(",".join(sorted(HEADINGS))):
+                own_line = int(found.attributes.get(parsing.LINE) or line)
+                yield _entry(own_line, found.tag or "h1", found.inner_html or "")
+
+
+def _entry(line: int, tag: str, html: str) -> _Entry:
+    shown = Inline().add_all(parsing.parse(html), Look()).text
+    written = LexborHTMLParser(html).text().strip().replace("\n", "")
+    return _Entry(line, int(tag[1]), " ".join(shown.split()), written)
 
 
 def _list_items(entries: list[_Entry], marker: int, max_depth: int | None) -> Iterator[str]:
-    anchors = github_anchors([entry.title for entry in entries])
+    anchors = github_anchors([entry.written for entry in entries])
     has_title = all(entry.level > entries[0].level for entry in entries[1:])
     levels: list[int] = []
-    for i, ((line, level, title), anchor) in enumerate(zip(entries, anchors)):
+    for i, ((line, level, title, _), anchor) in enumerate(zip(entries, anchors)):
         # The document's title and the list's own heading stand above the list already.
         if not title.strip() or (
             line < marker and ((has_title and not i) or is_contents_title(title))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..common.layout import Block
 from ..common.markup import blocks_html, describe_place, render_page
-from ..common.readers.paragraphs import RULE
+from ..common.readers.structure.signs import RULE
 
 if TYPE_CHECKING:
     from .contents import Contents

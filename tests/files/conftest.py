@@ -10,6 +10,7 @@ from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
 import spacy_toc
 from spacy_toc.cli import main
+from spacy_toc.common.layout import CONTENT_KINDS
 from spacy_toc.common.prose import analyse
 from spacy_toc.common.readers.formats import parse_document
 from spacy_toc.outline import nest
@@ -43,13 +44,15 @@ def parse():
 
     def parse(content, name):
         document = parse_document(content.encode() if isinstance(content, str) else content, name)
-        prose = analyse(document.text, document.layout, "en")
+        prose = analyse(document.text, document.layout, "en", CONTENT_KINDS)
         bounds = prose.sentence_bounds
         spans = [(prose.starts[a], prose.ends[b - 1]) for a, b in pairwise(bounds)]
         sections = nest(document.layout.headings, len(document.text))
         return SimpleNamespace(
             text=document.text,
             layout=document.layout,
+            notes=document.notes,
+            blocks=[(b.kind, document.text[b.start : b.end]) for b in document.layout.blocks],
             headings=[(section.depth, section.title) for section in sections],
             sentences=[prose.quote(*span) for span in spans],
             places=[next(iter(document.layout.locate(at).values()), None) for at, _ in spans],
@@ -88,6 +91,7 @@ def make_pdf():
     def make_pdf(pages, bookmarks=(), password=None):
         writer = PdfWriter()
         faces = {"plain": "Helvetica", "bold": "Helvetica-Bold", "mono": "Courier"}
+        faces["italic"] = "Helvetica-Oblique"
         fonts = {
             k: names(Type="Font", Subtype="Type1", BaseFont=v, Encoding="WinAnsiEncoding")
             for k, v in faces.items()

@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 from functools import partial
 from itertools import count, islice
 
@@ -16,6 +18,24 @@ def test_an_endless_stream_is_read_only_a_little_ahead():
     assert next(numbers) < 5000
 
 
-def test_a_dead_worker_is_one_error():
-    with pytest.raises(InputError, match="worker was killed"):
-        list(ordered_map(partial(partial, os._exit), [1], jobs=2))
+def test_a_killed_worker_or_lack_of_memory_costs_one_item():
+    items = ["1", "__import__('os')._exit(1)", "3", "bytes(1 << 62)", "5"]
+    first, killed, third, starved, last = ordered_map(partial(partial, eval), items, jobs=2)
+    assert (first, third, last) == (1, 3, 5)
+    assert isinstance(killed, InputError) and "worker was killed" in str(killed)
+    assert isinstance(starved, InputError) and "out of memory" in str(starved)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+def test_workers_end_with_their_parent():
+    program = """
+import functools, time
+from spacy_toc.common.batch import ordered_map
+for _ in ordered_map(functools.partial(functools.partial, time.sleep), [0, 600, 600], jobs=2):
+    print("started", flush=True)
+"""
+    with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as parent:
+        assert parent.stdout.readline() == b"started\n"
+        parent.terminate()
+        # The workers share this pipe, so it closes only when they have all gone.
+        assert parent.communicate(timeout=60)[0] == b""

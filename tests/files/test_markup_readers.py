@@ -8,7 +8,10 @@ from docx.oxml.ns import nsdecls
 def test_markdown_front_matter_and_code_are_no_headings(parse, cases):
     found = parse((cases / "fences.md").read_bytes(), "a.md")
     assert found.headings == [(1, "Field notes"), (2, "Install"), (2, "Use")]
-    assert (found.sentences, found.places) == (["Run it once a day."], [19])
+    assert (found.sentences, found.places) == (
+        ["# not a heading make install", "Run it once a day."],
+        [13, 19],
+    )
 
 
 def test_markdown_loses_its_markup(parse):
@@ -21,8 +24,13 @@ def test_markdown_loses_its_markup(parse):
         "a.md",
     )
     assert found.headings == [(1, "Port"), (2, "Quay")]
-    assert found.sentences == ["See the map & tide_table.", "It is free.", "Bring rope."]
-    assert found.places == [6, 7, 9]
+    assert found.sentences == [
+        "See the map & tide_table.",
+        "It is free.",
+        "Bring rope.",
+        "a: 1; b: 2",
+    ]
+    assert found.places == [6, 7, 9, 13]
 
 
 def test_section_numbers_go_but_other_numbers_stay(parse):
@@ -44,8 +52,8 @@ def test_html_loses_the_site_around_it(parse):
         "a.html",
     )
     assert found.headings == [(1, "Port"), (2, "Comments")]
-    assert found.sentences[4:] == ["Old style.", "Next"]
-    assert found.places == [5, 5, 5, 5, 7, 7]
+    assert found.sentences[4:] == ["x = 1. Y = 2.", "Old style.", "Next"]
+    assert found.places == [5, 5, 5, 5, 5, 7, 7]
 
 
 def test_html_may_declare_its_encoding(parse):
@@ -81,7 +89,7 @@ def test_word_styles_and_tracked_changes(parse):
     cells[0].text, cells[1].text = "Depth", "The water is four metres deep at the lowest tide."
     found = parse(saved(document), "a.docx")
     assert found.headings == [(1, "Port"), (2, "Quay")]
-    assert found.sentences == ["Boats float.", cells[1].text]
+    assert found.sentences == ["Boats float.", f"Depth | {cells[1].text}"]
 
 
 def test_word_headings_that_are_only_bold(parse, paragraphs):

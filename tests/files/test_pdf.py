@@ -63,7 +63,8 @@ def test_bookmarks_start_at_their_printed_titles(parse, make_pdf):
     found = parse(make_pdf(pages, [(1, "Contents", 1), (1, "Port", 2), (2, "Quay", 2)]), "a.pdf")
     assert found.headings == [(1, "Port"), (2, "Quay")]
     assert found.text[found.layout.headings[1].start :].startswith("1.1 Quay")
-    assert (found.sentences, found.places) == (["Boats come in.", "Nets dry here."], [2, 2])
+    assert found.sentences == ["Boats come in.", "Nets dry here.", "net.dry()"]
+    assert found.places == [2, 2, 2] and found.blocks[-1][0] == "code"
 
 
 def test_a_sentence_goes_on_past_a_footnote_and_a_hyphen(parse, make_pdf):

@@ -102,4 +102,8 @@ def test_running_heads_and_page_numbers(parse, page_break):
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_encodings_and_line_ends_give_one_result(parse, encoding, line_end):
     text = document("1 Café “Größe”", "2 Œuvre – €5")
-    assert parse(text.replace("\n", line_end).encode(encoding), "a.txt") == parse(text, "a.txt")
+    saved, clean = (
+        parse(text.replace("\n", line_end).encode(encoding), "a.txt"),
+        parse(text, "a.txt"),
+    )
+    assert (saved.text, saved.layout) == (clean.text, clean.layout)

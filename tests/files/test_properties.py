@@ -10,6 +10,7 @@ from spacy_toc.common.docs import make_doc
 from spacy_toc.common.markup import escape_markdown
 from spacy_toc.common.readers.formats import parse_document
 from spacy_toc.render.annotation import annotate_markdown, annotate_plain
+from spacy_toc.render.editing import TextFile
 from spacy_toc.render.insertion import with_contents
 
 PIECES = [
@@ -28,7 +29,9 @@ seeded = settings(derandomize=True, database=None, deadline=None, max_examples=1
 
 
 def read(text, name):
-    return parse_document((f"WEBVTT\n{text}" if name == "a.vtt" else text).encode(), name)
+    return parse_document(
+        (f"WEBVTT\n{text}" if name == "a.vtt" else text).encode(), name, times=False
+    )
 
 
 @seeded
@@ -57,7 +60,7 @@ def test_sections_nest_and_cover_the_text(nlp, text, name):
     assert all(section.end == len(document.text) for section in ancestors)
     assert len(html.fromstring(contents.to_html()).xpath("//nav//li")) == len(contents.sections)
     if annotate := {"a.txt": annotate_plain, "a.md": annotate_markdown}.get(name):
-        copy = iter(annotate(text.encode(), contents))
+        copy = iter(annotate(TextFile(text.encode()), contents))
         assert all(byte in copy for byte in text.encode())
 
 
@@ -65,7 +68,7 @@ def test_sections_nest_and_cover_the_text(nlp, text, name):
 @given(texts, st.sampled_from(["", "# Title\n"]))
 def test_insert_is_idempotent(text, before):
     head, tail = f"{before}<!-- toc -->\n".encode(), f"<!-- tocstop -->\n{text}".encode()
-    once = with_contents(head + b"stale\n" + tail)
+    once = with_contents(head + b"- [stale](#stale)\n" + tail)
     assert once.startswith(head) and once.endswith(tail) and b"stale" not in once
     assert with_contents(once) == once
 

@@ -34,7 +34,7 @@ def test_command_reads_every_form_of_corpus_alike(tmp_path, monkeypatch):
     results = set()
     for name, data in forms.items():
         (tmp_path / name).write_bytes(data)
-        assert cluster(tmp_path / name, tmp_path / "paths").exit_code == 0
+        assert cluster(tmp_path / name, tmp_path / "paths", "--force").exit_code == 0
         results.add((tmp_path / "paths").read_text())
     (result,) = results
     paths = read_paths(tmp_path / "paths")
@@ -53,8 +53,8 @@ def test_rare_words_can_be_left_out(tmp_path):
     [
         ("empty.txt", b" \n", "no tokens"),
         ("wide.txt", "a b".encode("utf-16"), "not UTF-8"),
-        ("cut.gz", gzip.compress(CORPUS.encode())[:-12], "not a whole gzip"),
-        ("missing.txt", None, "No such file"),
+        ("cut.gz", gzip.compress(CORPUS.encode())[:-12], "the file is damaged"),
+        ("missing.txt", None, "no such file"),
     ],
 )
 def test_a_bad_corpus_gets_one_line(tmp_path, name, data, cause):
@@ -69,7 +69,7 @@ def test_a_bad_corpus_gets_one_line(tmp_path, name, data, cause):
 
 def test_the_corpus_is_never_overwritten(tmp_path):
     (tmp_path / "corpus").write_text(CORPUS)
-    assert cluster(tmp_path / "corpus", tmp_path / "corpus").exit_code == 2
+    assert cluster(tmp_path / "corpus", tmp_path / "corpus", "--force").exit_code == 2
     assert (tmp_path / "corpus").read_text() == CORPUS
 
 

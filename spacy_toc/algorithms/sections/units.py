@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...common.prose import Prose
+from ...common.readers.structure.speakers import speaker_name
 
 # All in tokens.
 _LONGEST_BLOCK = 400  # A longer one is taken sentence by sentence.
@@ -62,7 +63,9 @@ def find_units(prose: Prose) -> Units:
     names: dict[str, int] = {"": 0}
     speakers = np.array(
         [
-            names.setdefault(prose.text[b.start : b.body] if b.kind == "turn" else "", len(names))
+            names.setdefault(
+                speaker_name(prose.text[b.start : b.body]) if b.kind == "turn" else "", len(names)
+            )
             for b in prose.blocks
         ],
         int,

@@ -1,39 +1,53 @@
 """Turn bytes into text."""
 
-import json
-import math
-import re
+from typing import NamedTuple
 
-from charset_normalizer import from_bytes
-from charset_normalizer.utils import any_specified_encoding, iana_name
+import chardet
 
 from ..errors import InputError
 from ..limits import MAX_TEXT_BYTES, check_limit
 
-_MOST_CHAOS = 0.5  # Nearly any bytes decode as Windows-1252, so the result must look like text.
-_MISREAD = re.compile("\0|â€[™œ“”]|Ã[©¨¤¶¼¡³±§]")  # The last two are UTF-8 with a bad byte.
+_IN_USE = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO
+_SURE = 0.9  # The detector's confidence in plain ASCII, or in what a page declares.
 
 
-def decode(data: bytes, *, may_declare: bool = False) -> tuple[str, str]:
-    """Return the text as it is stored, less a byte order mark, and its encoding."""
+class Decoded(NamedTuple):
+    """`text` is as it is stored, with its line ends and any byte order mark."""
+
+    text: str
+    encoding: str
+    is_guess: bool
+
+    @property
+    def normal(self) -> str:
+        """The text with \\n for every line end, and no byte order mark."""
+        return self.text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def decode(data: bytes, encoding: str | None = None) -> Decoded:
+    """Decode in the given encoding, or else the detected one. A bad byte becomes U+FFFD."""
     check_limit(len(data), MAX_TEXT_BYTES, "bytes of text")
-    unicode = iana_name(json.detect_encoding(data).removesuffix("-sig"))
-    declared = any_specified_encoding(data) if may_declare else None
-    legacy = "cp1252" if declared in (None, "latin_1", "ascii", "utf_8") else str(declared)
-    matches = from_bytes(
-        data, threshold=math.inf, cp_isolation=[unicode, legacy], preemptive_behaviour=False
+    if encoding:
+        return Decoded(data.decode(encoding, "replace"), encoding, False)
+    found = chardet.detect(
+        data,
+        max_bytes=len(data) + 1,
+        encoding_era=_IN_USE,
+        prefer_superset=True,
+        compat_names=False,
     )
-    match = min(matches, key=lambda match: unicode not in match.could_be_from_charset, default=None)
-    if match is not None:
-        text = str(match)
-        if unicode in match.could_be_from_charset and unicode in ("utf_8", "utf_16"):
-            if "\0" not in text:
-                return text, unicode
-        elif match.chaos <= _MOST_CHAOS and not _MISREAD.search(text):
-            return text, match.encoding
-    raise InputError("a binary file, or text that is not valid UTF-8, UTF-16 or Windows-1252")
+    kind = str(found["mime_type"]).replace("application/octet-stream", "binary")
+    if not found["encoding"] and (kind != "binary" or b"\0" in data):
+        raise InputError(f"a file of a kind that is not read ({kind})")
+    name = found["encoding"] or "utf-8"  # A terminal's colour codes do not make a text binary.
+    is_guess = found["confidence"] < _SURE and not name.startswith("utf")
+    return Decoded(data.decode(name, "replace"), name, is_guess)
 
 
-def to_text(data: bytes, *, may_declare: bool = False) -> str:
-    """Return the text with \\n for every line end. A web page may declare another encoding."""
-    return decode(data, may_declare=may_declare)[0].replace("\r\n", "\n").replace("\r", "\n")
+def check_encoding(name: str | None) -> str | None:
+    """Return the name, if it is that of a text encoding."""
+    try:
+        b" ".decode(name or "utf-8", "replace")
+    except (LookupError, ValueError):
+        raise InputError(f"unknown encoding {name!r}: give one such as utf-8 or cp1252") from None
+    return name

@@ -1,10 +1,8 @@
 """Read JSON Lines, gzipped or not, one record at a time."""
 
-import gzip
 import io
 import json
 import re
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
@@ -13,8 +11,9 @@ from typing import Any, NamedTuple
 
 from ..errors import InputError
 from ..limits import MAX_TEXT_BYTES
-from .files import naming, open_binary
+from .files import naming, open_binary, unzipping
 
+_RECORD_OPENING = re.compile(rb'[\xef\xbb\xbf\xfe\xff]{0,3}\s*\{[ \t]*"')
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -29,25 +28,35 @@ class Line(NamedTuple):
         """Return the record's object, or raise `InputError`."""
         with naming(self.where):
             if _SURROGATE.search(self.source):
-                raise InputError("not UTF-8, which JSON must be")
-            try:
-                record = json.loads(self.source, strict=False)
-                if _SURROGATE_ESCAPE.search(self.source):  # Half an emoji cannot be stored.
-                    whole = _SURROGATE.sub("\ufffd", json.dumps(record, ensure_ascii=False))
-                    record = json.loads(whole)
-            except ValueError as error:
-                raise InputError(f"not valid JSON: {getattr(error, 'msg', error)}") from None
+                raise InputError("not UTF-8, which JSON must be unless --encoding names another")
+            record = parse_json(self.source)
             if not isinstance(record, dict):
                 raise InputError("a record must be a JSON object, on a line of its own")
         return record
 
 
+def parse_json(source: str) -> Any:
+    """Return a JSON value, or raise `InputError`."""
+    try:
+        value = json.loads(source, strict=False)
+        if _SURROGATE_ESCAPE.search(source):  # Half an emoji cannot be stored.
+            value = json.loads(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
+    except ValueError as error:
+        raise InputError(f"not valid JSON: {getattr(error, 'msg', error)}") from None
+    return value
+
+
+def opens_with_record(stream: Any) -> bool:
+    """Whether a stream looks like JSON Lines, whose first key is on the line of its brace."""
+    return bool(_RECORD_OPENING.match(stream.peek(256)[:256].replace(b"\0", b"")))
+
+
 def read_lines(
-    path: str | Path, open_file: Callable[[str], Any] = open_binary
+    path: str | Path, open_file: Callable[[str], Any] = open_binary, encoding: str | None = None
 ) -> Iterator[Line | InputError]:
     """Yield a file's lines that are not blank. An error in the file itself comes last."""
     try:
-        with naming(path), open_file(str(path)) as file, _as_text(file) as stream:
+        with naming(path), open_file(str(path)) as file, _as_text(file, encoding) as stream:
             for number in count(1):
                 line = stream.readline(MAX_TEXT_BYTES + 1)
                 if not line:
@@ -69,16 +78,13 @@ def read_records(path: str | Path) -> Iterator[tuple[str, dict[str, Any]]]:
 
 
 @contextmanager
-def _as_text(file: Any) -> Iterator[io.TextIOWrapper]:
-    buffered = file if hasattr(file, "peek") else io.BufferedReader(file)
-    zipped = buffered.peek(2).startswith(b"\x1f\x8b")
-    stream: Any = gzip.GzipFile(fileobj=buffered) if zipped else buffered
-    try:
-        encoding = json.detect_encoding(stream.peek(4)[:4])
+def _as_text(file: Any, encoding: str | None) -> Iterator[io.TextIOWrapper]:
+    with unzipping(file) as stream:
+        encoding = encoding or json.detect_encoding(stream.peek(4)[:4])
         text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
         try:
             yield text
+        except UnicodeError:
+            raise InputError("the file is damaged or cut short") from None
         finally:
             text.detach()  # The file is its opener's to close, and standard input stays open.
-    except (EOFError, zlib.error, gzip.BadGzipFile, UnicodeError):
-        raise InputError("the file is damaged or cut short") from None

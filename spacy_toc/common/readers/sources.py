@@ -1,42 +1,46 @@
 """From paths to documents. One bad file or record does not end the run."""
 
-import os
-import re
-from collections.abc import Iterable, Iterator
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
+from ..console import note
 from ..errors import InputError
 from ..layout import Document
-from .files import STDIN, naming, open_binary, read_bytes
+from .decoding import check_encoding
+from .files import STDIN, naming, open_binary, read_bytes, read_stream, unzipping
+from .folders import find_all_files
 from .formats import parse_document, suffix_format
-from .records import Line, read_lines
+from .records import Line, opens_with_record, read_lines
 from .trees import record_document
 
-_RECORD_OPENING = re.compile(rb'\x1f\x8b|(?:\xef\xbb\xbf)?\s*\{\s*"')
+Tell = Callable[[str], None]
 
 
 class File(NamedTuple):
     """A file that holds one document."""
 
     where: str
-    data: bytes | None = None  # Standard input, which a worker cannot read.
+    encoding: str | None = None
+    data: bytes | None = None  # What came through a pipe, which a worker cannot open again.
 
 
 Source = File | Line
 
 
-def find_sources(paths: Iterable[str | Path]) -> Iterator[Source | InputError]:
+def find_sources(
+    paths: Iterable[str | Path],
+    encoding: str | None = None,
+    exclude: Sequence[str] = (),
+    tell: Tell = note,
+) -> Iterator[Source | InputError]:
     """Yield each document of the files, folders and "-", unread, for `read_source`."""
-    for path in map(str, paths):
+    check_encoding(encoding)
+    for name in find_all_files(paths, exclude, tell):
         try:
-            for name in find_files(path):
-                if _holds_records(name):
-                    yield from read_lines(name)
-                else:
-                    with naming(name):
-                        data = read_bytes(name) if name == STDIN else None
-                    yield File(name, data)
+            yield from [name] if isinstance(name, InputError) else _sources_in(name, encoding)
         except InputError as error:
             yield error
 
@@ -47,48 +51,47 @@ def read_source(source: Source) -> Document:
         return record_document(source.parse(), source.where)
     with naming(source.where):
         data = read_bytes(source.where) if source.data is None else source.data
-        return parse_document(data, source.where)
+        return parse_document(data, source.where, source.encoding)
 
 
-def read_documents(paths: Iterable[str | Path]) -> Iterator[Document | InputError]:
-    """Yield each document of the files, folders and "-", or its error."""
-    for source in find_sources(paths):
+def read_documents(
+    paths: Iterable[str | Path],
+    encoding: str | None = None,
+    exclude: Sequence[str] = (),
+    tell: Tell = note,
+) -> Iterator[Document | InputError]:
+    """Yield each document of the files, folders and "-", or its error, and `tell` its notes."""
+    for source in find_sources(paths, encoding, exclude, tell):
         try:
-            yield source if isinstance(source, InputError) else read_source(source)
+            yield source if isinstance(source, InputError) else told(read_source(source), tell)
         except InputError as error:
             yield error
 
 
-def read_document(path: str | Path) -> Document:
-    """Read a file that holds one document, or raise `InputError`."""
-    sources = find_sources([path])
+def read_document(path: str | Path, *, encoding: str | None = None) -> Document:
+    """Read a file that holds one document, or raise `InputError`. Its notes are warnings."""
+    sources = find_sources([path], encoding, tell=warnings.warn)
     source = next(sources, InputError(f"{path}: holds no document"))
     if isinstance(source, InputError):
         raise source
     if next(sources, None) is not None:
         raise InputError(f"{path}: holds several documents, where one is needed")
-    return read_source(source)
+    return told(read_source(source), warnings.warn)
 
 
-def find_files(path: str) -> list[str]:
-    """Return the path itself, or the files of known formats at any depth of a folder, by name."""
-    if path == STDIN or not os.path.isdir(path):  # noqa: PTH112 (`Path` raises on long names)
-        return [path]
-    files = []
-    for folder, folders, names in os.walk(path):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        files += [
-            os.path.join(folder, name)  # noqa: PTH118 (`Path` would drop a leading "./")
-            for name in sorted(names)
-            if suffix_format(name) and not name.startswith((".", "~$"))  # Word's lock files.
-        ]
-    if not files:
-        raise InputError(f"{path}: the folder has no file of a known format")
-    return files
+def told(document: Document, tell: Tell = note) -> Document:
+    """Say what of the document could not be read, and return it."""
+    for unread in document.notes:
+        tell(f"{document.id}: {unread}")
+    return document
 
 
-def _holds_records(name: str) -> bool:
-    if name != STDIN:
-        return suffix_format(name) == "records"
-    with open_binary(name) as stream:
-        return bool(_RECORD_OPENING.match(stream.peek(16)))
+def _sources_in(name: str, encoding: str | None) -> Iterator[Source | InputError]:
+    kind = suffix_format(name)
+    with naming(name), open_binary(name) as file, unzipping(file) as stream:
+        if kind == "records" or (kind in (None, "plain", "json") and opens_with_record(stream)):
+            yield from read_lines(name, lambda _: nullcontext(stream), encoding)
+        elif name == STDIN or not Path(name).is_file():
+            yield File(name, encoding, read_stream(stream))
+        else:
+            yield File(name, encoding)

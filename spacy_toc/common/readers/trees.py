@@ -8,21 +8,38 @@ from ..errors import InputError
 from ..layout import Document, Heading, Layout
 from ..limits import MAX_NESTING, check_limit
 from .files import naming
-from .paragraphs import find_blocks, split_lines
-from .plain import read
+from .plain import read_unchanged
+from .plain.paragraphs import find_blocks, split_lines
+from .records import parse_json
+from .transcripts.whisper import read_segments, segments_of
 
 _SEPARATOR = "\n\n"
 
 
+def read(source: str) -> Document:
+    """Read a file that is one JSON value: a record, or a transcript."""
+    value = parse_json(source)
+    if segments := segments_of(value):
+        return read_segments(segments)
+    if not isinstance(value, Mapping) or not value.keys() & {"text", "children"}:
+        raise InputError('JSON that is neither a transcript nor a record with a "text"')
+    return _document(value, "")
+
+
 def record_document(record: Mapping[str, Any], where: str) -> Document:
-    """Read a record of either shape. One without an `id` is named by its place."""
-    name = where if record.get("id") is None else record["id"]
+    """Read a line's record. One without an `id` is named by its place."""
     with naming(where):
-        if record.get("children") is not None:
-            return tree_document(record, name)
-        if not isinstance(record.get("text"), str):
-            raise InputError('a record needs a "text" that is a string')
-        return Document(name, *read(record["text"]))
+        if "id" not in record and (segments := segments_of(record)):  # Whisper writes one line.
+            return replace(read_segments(segments), id=where.removesuffix(":1"))
+        return _document(record, where if record.get("id") is None else record["id"])
+
+
+def _document(record: Mapping[str, Any], name: str) -> Document:
+    if record.get("children") is not None:
+        return tree_document(record, name)
+    if not isinstance(record.get("text"), str):
+        raise InputError('a record needs a "text" that is a string')
+    return replace(read_unchanged(record["text"]), id=name)
 
 
 def tree_document(tree: Mapping[str, Any], name: str) -> Document:

@@ -3,26 +3,43 @@
 import re
 from functools import cache
 
-from ..furniture import is_contents_entry, is_contents_title
-from ..numbering import is_bare_label, without_number
-from ..signs import fold
-from .extraction import Bookmark, Line
+from ..structure.furniture import is_contents_entry, is_contents_title
+from ..structure.numbering import is_bare_label, without_number
+from ..structure.signs import fold
+from .lines import Bookmark, Font, Line
 
-_PAGE_LABEL = re.compile(r"(?:page|seite|p\.)? ?\d+|.*\.(?:pdf|tiff?|jpe?g|png)|_\w+", re.I)
+_PAGE_LABEL = re.compile(r"(?:page|seite|p\.) ?\d+|\d{1,3}|.*\.(?:tiff?|jpe?g|png)|_\w+", re.I)
+_INDEX = re.compile(r"figures|tables|illustrations|plates|exhibits|index|list|maps", re.I)
 _LONGEST_LABEL = 14  # "Appendix 12.3", printed before a title.
 _MOST_LINES = 3
 
 
-def place_bookmarks(pages: list[list[Line]], bookmarks: list[Bookmark]) -> None:
-    """Put the bookmarks on their lines, unless they are only page labels or the file's title."""
+def section_bookmarks(pages: list[list[Line]], bookmarks: list[Bookmark]) -> list[Bookmark]:
+    """Return those that start sections: no page labels, and no list of figures."""
     bookmarks = [b for b in bookmarks if b.title and not _opens_contents_page(pages, b)]
-    labels = sum(bool(_PAGE_LABEL.fullmatch(bookmark.title)) for bookmark in bookmarks)
-    if 2 * labels > len(bookmarks):
-        return
+    if 2 * sum(bool(_PAGE_LABEL.fullmatch(b.title)) for b in bookmarks) > len(bookmarks):
+        return []
+    kept, reached, is_index = [], 0, False
+    for bookmark, below in zip(bookmarks, [*bookmarks[1:], None]):
+        if bookmark.level == 1:
+            has_entries = below is not None and below.level > 1
+            page = below.page if below and has_entries else None
+            is_index = page is not None and page < reached and bool(_INDEX.search(bookmark.title))
+        if not is_index:
+            kept.append(bookmark)
+            reached = max(reached, bookmark.page or 0)
+    return kept
+
+
+def place_bookmarks(pages: list[list[Line]], bookmarks: list[Bookmark]) -> None:
+    """Put the bookmarks on their lines. On a page without text, a bookmark is its only line."""
+    for title, _, page, *_ in bookmarks:
+        if page is not None and not pages[page - 1]:
+            pages[page - 1].append(Line(title, page, 0, 0, 0, Font(10, False, False)))
     folded = cache(lambda page: [fold(line.text) for line in pages[page - 1]])
-    waiting: list[tuple[str, int]] = []  # A bookmark that leads nowhere starts with the next.
+    waiting: list[Bookmark] = []  # A bookmark that leads nowhere starts with the next.
     for bookmark in bookmarks:
-        waiting.append((bookmark.title, bookmark.level))
+        waiting.append(bookmark)
         if bookmark.page is not None:
             line = _printed_title(pages[bookmark.page - 1], folded(bookmark.page), bookmark)
             if line := line or _line_at(pages, bookmark.page, bookmark.y):
@@ -77,6 +94,6 @@ def _is_labelled(line: Line) -> bool:
 
 def _line_at(pages: list[list[Line]], page: int, y: float | None) -> Line | None:
     for line in pages[page - 1]:
-        if y is None or line.y <= y + 2:
+        if y is None or line.turns or line.y <= y + 2:
             return line
     return next((pages[later][0] for later in range(page, len(pages)) if pages[later]), None)

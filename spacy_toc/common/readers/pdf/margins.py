@@ -1,23 +1,14 @@
 """Drop running heads, running feet and page numbers."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 
-from ..furniture import running_lines
-from ..signs import PAGE_NUMBER
-from .extraction import Font, Line
+from ..structure.furniture import running_lines
+from ..structure.signs import PAGE_NUMBER
+from .lines import Font, Line, body_font
 
 _ROWS = 3  # At each edge.
 _ROW_HEIGHT = 3.0
 _SHORT = 50
-
-
-def body_font(lines: Iterable[Line]) -> Font:
-    """Return the font of most of the prose."""
-    uses: Counter[Font] = Counter()
-    for line in lines:
-        uses[line.font] += len(line.text) * (1 if line.font.monospace else 5)
-    return max(uses, key=uses.__getitem__, default=Font(10, False, False))
 
 
 def without_margins(pages: list[list[Line]]) -> list[list[Line]]:

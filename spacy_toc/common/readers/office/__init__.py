@@ -1,0 +1,1 @@
+"""Word, OpenDocument and PowerPoint files."""

@@ -1,0 +1,1 @@
+"""What all formats share: blocks, headings, tables, speakers and raised text."""

@@ -1,0 +1,1 @@
+"""Speech with its times: subtitles, and what transcribing and meeting tools write."""

@@ -1,0 +1,1 @@
+"""Web pages, and the formats that are read as the pages they make."""
