@@ -30,7 +30,9 @@ def bookmarks(path):
 
 
 @pytest.mark.parametrize("name", ["actions", "years", "merged", "figures", "plates"])
-@pytest.mark.parametrize("options", [["--max-words", "30", "--min-words", "5"], ["--ignore-headings"]])
+@pytest.mark.parametrize(
+    "options", [["--max-words", "30", "--min-words", "5"], ["--ignore-headings"]]
+)
 def test_a_pdf_keeps_its_bookmarks(toc, cases, tmp_path, name, options):
     path, copy = cases / "pdf-copies" / f"{name}.pdf", tmp_path / "a.pdf"
     assert toc("annotate", path, "--output", copy, *options).status == 0

@@ -49,6 +49,7 @@ _OPENINGS = {
     "json": re.compile(r'\s*(?:\[\s*)?\{\s*"'),
     "markdown": re.compile(r"---\n\w+:|(?:.*\n\n)?#{1,6} \S", re.S),
 }
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # In what was saved from a terminal.
 _OPENING_LENGTH = 4096
 _ARCHIVES = {
     "word/document.xml": "word",
@@ -108,7 +109,7 @@ def detect_format(
     if kind := _binary_format(data, named):
         return kind, data, []
     decoded = decode(data, encoding)
-    text, notes = decoded.normal, []
+    text, notes = _COLOUR_CODE.sub("", decoded.normal), []
     if decoded.is_guess:
         notes.append(f"not valid UTF-8, so read as {decoded.encoding}; --encoding names another")
     opening = text[:_OPENING_LENGTH]

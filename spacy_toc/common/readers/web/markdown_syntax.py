@@ -24,6 +24,7 @@ _DIRECTIVE = re.compile(
     r"|\[!([A-Za-z]{3,9})\][+-]?\s*(.*)$"
     r"|(?:\{%.*%\}|\{\{[<%].*[>%]\}\}|\{:.*\}|\[\[?_?TOC_?\]\]?|\([\w-]+\)=|--8<--.*)\s*$"
 )
+_UNBROKEN_MARKER = re.compile("^(#{1,6}|[-*+>]|\\d+\\.)\xa0", re.M)  # Typed by mistake on a Mac.
 _INLINE_NESTING = 10  # Brackets cost time in proportion to this.
 
 
@@ -44,6 +45,7 @@ def parse(text: str, *, mdx: bool = False) -> Source:
     """Find the blocks. MDX has no indented code."""
     if front := _TOML_FRONT_MATTER.match(text):
         text = "\n" * front[0].count("\n") + text[front.end() :]
+    text = _UNBROKEN_MARKER.sub(r"\1 ", text)
     source, parser = Source(), _parser(MAX_NESTING + 4, not mdx)
     parser.block.parse(text, parser, source.references, source.tokens)
     depth = max((token.level for token in source.tokens), default=0)
