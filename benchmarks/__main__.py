@@ -8,7 +8,7 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-from spacy_toc.common.console import ONE_THREAD
+from spacy_toc.common.runtime.console import ONE_THREAD
 
 from . import growth, quality, targets, width
 from .setting import Setting

@@ -14,9 +14,9 @@ import spacy
 from spacy.language import Language
 from spacy.training import Example
 
-from spacy_toc.common.layout import Document
-from spacy_toc.training.corpus import make_example, read_trees
-from spacy_toc.training.evaluation import evaluate_trees
+from spacy_toc.common.document.layout import Document
+from spacy_toc.components.corpus import make_example, read_trees
+from spacy_toc.components.evaluation import evaluate_trees
 
 CONFIG = Path(__file__).parent.parent / "configs" / "titles_paper.cfg"
 NAME = "toc_title_generator"

@@ -18,7 +18,7 @@ PRODUCT = "spacy-toc"
 def _our_titles() -> Titler:
     import spacy
 
-    from spacy_toc.common.docs import make_doc
+    from spacy_toc.common.bridge.docs import make_doc
     from spacy_toc.common.readers.trees import tree_document, without_headings
 
     nlp = spacy.load("spacy_toc")

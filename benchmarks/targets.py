@@ -8,7 +8,7 @@ from itertools import pairwise
 from math import log2
 from pathlib import Path
 
-from spacy_toc.paths_file import read_paths
+from spacy_toc.clusters.paths_file import read_paths
 
 from .measuring import WARM_UP, fresh, run, table, timed
 from .setting import Setting, count_words, flat_text, nodes

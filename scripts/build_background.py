@@ -17,11 +17,11 @@ import srsly
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
-from spacy_toc.common.background import VECTOR_SCALE, WIDTH
-from spacy_toc.common.languages import get_language
-from spacy_toc.common.lexicon import Lexicon
-from spacy_toc.common.scanning import scan
-from spacy_toc.training.corpus import read_trees
+from spacy_toc.common.lang.profile import get_profile
+from spacy_toc.common.lang.table import VECTOR_SCALE, WIDTH
+from spacy_toc.common.text.lexicon import Lexicon
+from spacy_toc.common.text.scanning import scan
+from spacy_toc.components.corpus import read_trees
 
 TEACHER = "Xenova/all-MiniLM-L6-v2"
 TEACHER_WIDTH = 384
@@ -44,7 +44,7 @@ def count_stems(data: Path) -> tuple[list[str], list[str], np.ndarray]:
     total = 0
     for text in training_texts(data):
         tokens = scan(text)
-        lexicon = Lexicon(tokens.words, get_language("en"))
+        lexicon = Lexicon(tokens.words, get_profile("en"))
         stems = lexicon.stem_ids[tokens.types]
         for start in range(0, len(stems), PASSAGE_TOKENS):
             total += 1

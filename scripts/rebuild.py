@@ -17,7 +17,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from spacy_toc.common.console import ONE_THREAD
+from spacy_toc.common.runtime.console import ONE_THREAD
 
 ROOT = Path(__file__).resolve().parent.parent
 QUERY_TREES = ("os-*", "[1akp]*")  # The sources that are not CC BY-SA.

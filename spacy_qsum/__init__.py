@@ -20,14 +20,14 @@ def load(model: str | Path | None = None, *, lang: str | None = None) -> Summari
     """Load the bundled pipeline, a folder, an installed pipeline, or "paper" for its method."""
     from spacy.util import load_config, load_model_from_config
 
-    from spacy_toc.common.languages import get_language
-    from spacy_toc.common.pipelines import load_pipeline
-    from spacy_toc.common.readers.files import naming
+    from spacy_toc.common.bridge.pipelines import load_pipeline
+    from spacy_toc.common.lang.profile import get_profile
+    from spacy_toc.common.runtime.files import naming
 
     from .collection import Summarizer
 
     if model == "paper":
-        config = load_config(_PAPER, {"nlp.lang": get_language(lang or "en").code})
+        config = load_config(_PAPER, {"nlp.lang": get_profile(lang or "en").code})
         return Summarizer(load_model_from_config(config, auto_fill=True))
     nlp = load_pipeline(model or PIPELINE, lang)
     with naming(model or PIPELINE):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from spacy_toc.common.readers.records import Line
+from spacy_toc.common.runtime.records import Line
 
 from . import load
 from .collection import Summarizer

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 
 from spacy.language import Language
 
-from spacy_toc.common.errors import InputError
-from spacy_toc.common.layout import Document
+from spacy_toc.common.document.layout import Document
+from spacy_toc.common.runtime.errors import InputError
 
 from .components.ranker import SentenceRanker
 from .components.stage import Stage, make_inquiry, stages_of

@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 
-from spacy_toc.common.errors import InputError
+from spacy_toc.common.runtime.errors import InputError
 
 for _name in ("query", "title", "words", "references", "relevant", "expansion", "result"):
     Doc.set_extension(f"qsum_{_name}", default=None, force=True)
@@ -37,8 +37,8 @@ def make_cem_term_expander(
     seed: int,
 ) -> Any:
     """Cluster the terms of the passages on the query or, without `narrow`, of all documents."""
-    from .algorithms.topic import Clustering
     from .components.term_expander import TermExpander
+    from .paper.topic import Clustering
 
     if min(min_documents, terms_per_cluster, iterations) < 1:
         raise InputError(f"{name}: min_documents, terms_per_cluster and iterations start at 1")
@@ -88,10 +88,10 @@ def make_sentence_ranker(
     max_common_terms: int,
 ) -> Any:
     """Score, select and order sentences. The last three settings are for `method = "paper"`."""
-    from .algorithms.features import GROUPS
-    from .algorithms.ordering import MOST_STOPS
-    from .algorithms.paper_ranking import PaperRanker
     from .components.ranker import SentenceRanker
+    from .paper.ordering import MOST_STOPS
+    from .paper.ranker import PaperRanker
+    from .ranking.features import GROUPS
 
     if method not in ("learned", "paper"):
         raise InputError(f'{name}: method must be "learned" or "paper"')
@@ -119,6 +119,6 @@ def make_query_corpus(
     mixed_sets: int = 0,
 ) -> Callable[[Language], Iterable[Example]]:
     """Queries with references as examples, and more made from the titled `trees`."""
-    from .training.corpus import QueryCorpus
+    from .components.corpus import QueryCorpus
 
     return QueryCorpus(path, balance, trees, queries_per_set, mixed_sets)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from spacy_toc.common.errors import InputError
+from spacy_toc.common.runtime.errors import InputError
 
 
 @dataclass

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from spacy_toc.common.layout import CONTENT_KINDS, PROSE_KINDS, Block, Document, Layout
-from spacy_toc.common.prose import Prose, analyse
+from spacy_toc.common.document.layout import CONTENT_KINDS, PROSE_KINDS, Block, Document, Layout
 from spacy_toc.common.readers.plain import plain_layout
+from spacy_toc.common.text.prose import Prose, analyse
 
-from .algorithms.index import Index
-from .algorithms.inquiry import Inquiry, Pick
+from .index.index import Index
+from .retrieval.inquiry import Inquiry, Pick
 from .summary import Sentence, Summary
 
 _SEPARATOR = "\n\n"

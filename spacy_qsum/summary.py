@@ -63,7 +63,7 @@ class Summary:
         return row if self.expansion is None else row | {"expansion": self.expansion}
 
     def _repr_html_(self) -> str:
-        from spacy_toc.common.markup import notebook_frame
+        from spacy_toc.render.markup import notebook_frame
 
         from .render.html import render_html
 

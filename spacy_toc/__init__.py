@@ -30,7 +30,7 @@ def read(
 
     What of the file cannot be read is named in a warning.
     """
-    from .common.docs import make_doc
+    from .common.bridge.docs import make_doc
     from .common.readers import read_document
     from .common.readers.trees import without_headings
 
@@ -40,9 +40,9 @@ def read(
 
 def contents(doc: Doc, name: str = "") -> Contents:
     """Return a processed `Doc`'s outline, to print, to save or to show in a notebook."""
-    from .common.docs import prose_of
-    from .common.layout import Document
-    from .outline import get_sections
+    from .common.bridge.docs import prose_of
+    from .common.bridge.outline import get_sections
+    from .common.document.layout import Document
     from .render.contents import Contents
 
     prose = prose_of(doc)

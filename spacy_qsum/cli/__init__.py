@@ -1,6 +1,6 @@
 """The `spacy-qsum` command. Every `python -m spacy` imports this: keep its imports light."""
 
-from spacy_toc.common.console import make_app, run
+from spacy_toc.common.runtime.console import make_app, run
 
 from .commands import batch, evaluate, summarize
 from .ray import ray

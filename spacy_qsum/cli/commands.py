@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from spacy_toc.cli.options import Encoding, Exclude
-from spacy_toc.common.console import (
+from spacy_toc.common.runtime.console import (
     announce_compiling,
     json_line,
     note,
@@ -15,7 +15,7 @@ from spacy_toc.common.console import (
     skip_errors,
     write,
 )
-from spacy_toc.common.errors import InputError
+from spacy_toc.common.runtime.errors import InputError
 
 from .. import load
 from ..summary import DEFAULT_WORDS, Summary
@@ -101,9 +101,9 @@ def batch(
     encoding: Encoding = None,
 ) -> None:
     """Answer the queries of each record, and print a line of JSON for each."""
-    from spacy_toc.common.batch import ordered_map
     from spacy_toc.common.readers.decoding import check_encoding
-    from spacy_toc.common.readers.records import read_lines
+    from spacy_toc.common.runtime.processes import ordered_map
+    from spacy_toc.common.runtime.records import read_lines
 
     from ..batch import make_job
 
@@ -123,11 +123,11 @@ def evaluate(
     lang: Lang = None,
 ) -> None:
     """Print ROUGE-1, -2 and -SU4 against reference summaries, in per cent."""
-    from spacy_toc.common.readers.records import read_records
+    from spacy_toc.common.runtime.records import read_records
 
     from ..batch import answer_set
+    from ..scores import average, score_summary
     from ..sets import parse_set
-    from ..training.scoring import average, score_summary
 
     announce_compiling()
     summarizer, rows = load(model, lang=lang), []

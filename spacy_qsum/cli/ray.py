@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from spacy_toc.common import ray_command
+from spacy_toc.common.runtime import ray_command
 
 from .commands import Lang, Model
 

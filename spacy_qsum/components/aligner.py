@@ -2,7 +2,7 @@
 
 from spacy.tokens import Doc
 
-from ..algorithms.inquiry import Inquiry
+from ..retrieval.inquiry import Inquiry
 from .stage import Stage, spans_of
 
 

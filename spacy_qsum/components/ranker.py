@@ -13,16 +13,16 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Optimizer, noop
 
-from spacy_toc.common.errors import InputError
-from spacy_toc.common.weighted_pipe import WeightedPipe
+from spacy_toc.common.bridge.pipe import WeightedPipe
+from spacy_toc.common.runtime.errors import InputError
 
-from ..algorithms.cutting import cut_to_fit, whole_text
-from ..algorithms.inquiry import Inquiry
-from ..algorithms.networks import Network
-from ..algorithms.paper_ranking import PaperRanker
-from ..algorithms.ranking import Ranker, rank_plainly
+from ..paper.ranker import PaperRanker
+from ..ranking.cutting import cut_to_fit, whole_text
+from ..ranking.networks import Network
+from ..ranking.ranker import Ranker, rank_plainly
+from ..ranking.training import Lesson, learn, new_ranker
+from ..retrieval.inquiry import Inquiry
 from ..sets import Query
-from ..training.lessons import Lesson, learn, new_ranker
 from .stage import Stage, inquiry_of, sources_of, spans_of, stages_of
 
 _SAMPLE = 300  # Lessons that the inputs' scaling is estimated on.
@@ -106,7 +106,7 @@ class SentenceRanker(Stage, WeightedPipe):
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float]:
         """Summarise the reference `Doc`s. Every source of examples weighs the same."""
-        from ..training.scoring import average, score_summary
+        from ..scores import average, score_summary
 
         by_source = defaultdict(list)
         for doc in (example.reference for example in examples):

@@ -7,10 +7,10 @@ from weakref import WeakKeyDictionary
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from spacy_toc.common.docs import prose_of, span_of
-from spacy_toc.common.errors import InputError
+from spacy_toc.common.bridge.docs import prose_of, span_of
+from spacy_toc.common.runtime.errors import InputError
 
-from ..algorithms.inquiry import Inquiry, Pick
+from ..retrieval.inquiry import Inquiry, Pick
 from ..sources import Sources
 from ..summary import DEFAULT_WORDS
 

@@ -2,8 +2,8 @@
 
 from spacy.tokens import Doc
 
-from ..algorithms.inquiry import Inquiry
-from ..algorithms.topic import Clustering
+from ..paper.topic import Clustering
+from ..retrieval.inquiry import Inquiry
 from .stage import Stage
 
 

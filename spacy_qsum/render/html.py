@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from spacy_toc.common.markup import Mark, blocks_html, render_page
+from spacy_toc.render.markup import Mark, blocks_html, render_page
 
 from ..sources import Sources
 from ..summary import Summary

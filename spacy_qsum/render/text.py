@@ -67,7 +67,7 @@ def render_text(summary: Summary, *, titled: bool) -> str:
 
 def render_markdown(summary: Summary, *, titled: bool) -> str:
     """Return a paragraph for each source or speaker, then the places as a numbered list."""
-    from spacy_toc.common.markup import escape_markdown as escape
+    from spacy_toc.render.markup import escape_markdown as escape
 
     cited, places = cite(summary)
     prose = "".join(

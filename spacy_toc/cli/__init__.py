@@ -1,6 +1,6 @@
 """The `spacy-toc` command line. Every `python -m spacy` imports it, so it imports nothing heavy."""
 
-from ..common.console import make_app, run
+from ..common.runtime.console import make_app, run
 from .annotate import annotate
 from .clusters import clusters
 from .configs import configs

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from ..common.console import note
-from ..common.errors import InputError
+from ..common.runtime.console import note
+from ..common.runtime.errors import InputError
 from . import options
 from .job import Outliner, Settings
 
@@ -27,11 +27,11 @@ def annotate(
     force: options.Force = False,
 ) -> None:
     """Copy a text or Markdown file with generated headings in place, or a PDF with bookmarks."""
-    from ..common.outputs import check_output, write_file
     from ..common.readers.decoding import check_encoding
-    from ..common.readers.files import STDIN, naming, read_bytes, unzipped
     from ..common.readers.formats import detect_format, parse_document
     from ..common.readers.sources import told
+    from ..common.runtime.files import STDIN, naming, read_bytes, unzipped
+    from ..common.runtime.outputs import check_output, write_file
 
     check_encoding(encoding)
     check_output(output, [file], force=force)

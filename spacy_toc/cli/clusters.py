@@ -8,8 +8,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..common.console import announce_compiling, progress
-from ..common.errors import InputError
+from ..common.runtime.console import announce_compiling, progress
+from ..common.runtime.errors import InputError
 from . import options
 
 _BLOCK = 1 << 20  # Bytes read at a time: a corpus may be one line.
@@ -25,11 +25,11 @@ def clusters(
     force: options.Force = False,
 ) -> None:
     """Find Brown clusters, and write each word's path as wcluster does."""
-    from ..algorithms.bigrams import count_bigrams
-    from ..algorithms.brown import brown_paths
-    from ..common.outputs import check_output
+    from ..clusters.bigrams import count_bigrams
+    from ..clusters.brown import brown_paths
+    from ..clusters.paths_file import write_paths
     from ..common.readers.decoding import check_encoding
-    from ..paths_file import write_paths
+    from ..common.runtime.outputs import check_output
 
     check_output(output, [corpus], force=force)
     announce_compiling()
@@ -43,7 +43,7 @@ def clusters(
 
 
 def _read_tokens(corpus: Path, encoding: str) -> Iterator[list[str]]:
-    from ..common.readers.files import naming, open_binary, unzipping
+    from ..common.runtime.files import naming, open_binary, unzipping
 
     with naming(corpus), open_binary(corpus) as file, unzipping(file) as stream:
         unfinished = ""

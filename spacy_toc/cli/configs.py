@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from ..common.console import note, write
+from ..common.runtime.console import note, write
 
 _PACKAGE = Path(__file__).parent.parent
 

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from .. import PIPELINE
-from ..common.console import progress, write
+from ..common.runtime.console import progress, write
 from . import options
 
 
@@ -20,10 +20,10 @@ def evaluate(
     ] = False,
 ) -> None:
     """Score titles for the gold trees, and sections for their text without headings."""
-    from ..common.errors import InputError
-    from ..common.pipelines import load_pipeline
-    from ..training.corpus import read_trees
-    from ..training.evaluation import evaluate_trees
+    from ..common.bridge.pipelines import load_pipeline
+    from ..common.runtime.errors import InputError
+    from ..components.corpus import read_trees
+    from ..components.evaluation import evaluate_trees
 
     nlp = load_pipeline(model or PIPELINE, lang)
     scores = evaluate_trees(nlp, progress(read_trees(gold), "Trees"), given_length=given_length)

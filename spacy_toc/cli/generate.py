@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from typer import Option
 
-from ..common.console import json_line, note, progress, skip_errors, write
+from ..common.runtime.console import json_line, note, progress, skip_errors, write
 from . import options
 from .job import Outliner, Settings
 
@@ -48,8 +48,8 @@ def generate(
     jobs: Annotated[int, Option(min=1, metavar="N", help="Processes to run at once.")] = 1,
 ) -> None:
     """Print a nested, titled outline of each document."""
-    from ..common.batch import ordered_map
     from ..common.readers import find_sources
+    from ..common.runtime.processes import ordered_map
 
     settings = Settings(model, lang, ignore_headings, max_depth, sections, min_words, max_words)
     sources = find_sources(files, encoding, exclude or ())
@@ -75,7 +75,7 @@ def make_job(
 ) -> Callable[[Source], Result]:
     """Load the pipeline, and return what takes a source to its result."""
     from ..common.readers import read_source
-    from ..common.readers.files import naming
+    from ..common.runtime.files import naming
 
     outliner = Outliner(settings)
     renderers: dict[Format, Callable[[Any], Any]] = {
@@ -104,7 +104,7 @@ def _noted(results: Iterator[Result]) -> Iterator[tuple[str, Any]]:
 def _write_listings(
     outputs: Iterator[tuple[str, str]], output_format: Format, several: bool
 ) -> None:
-    from ..common.markup import escape_markdown
+    from ..render.markup import escape_markdown
 
     gap = ""
     for name, listing in outputs:

@@ -6,8 +6,8 @@ from typing import Annotated
 
 from typer import Option
 
-from ..common.console import note, report
-from ..common.errors import InputError
+from ..common.runtime.console import note, report
+from ..common.runtime.errors import InputError
 from . import options
 
 
@@ -23,8 +23,8 @@ def insert(
 ) -> None:
     """Write Markdown files' contents between <!-- toc --> and <!-- tocstop -->."""
     from ..common.readers.decoding import check_encoding
-    from ..common.readers.files import naming
     from ..common.readers.folders import find_files
+    from ..common.runtime.files import naming
 
     check_encoding(encoding)
     stale = failed = False
@@ -45,8 +45,8 @@ def _update(
     name: str, max_depth: int | None, encoding: str | None, check: bool, skip_unmarked: bool
 ) -> bool:
     """Return whether the file was stale."""
-    from ..common.outputs import write_file
-    from ..common.readers.files import STDIN, read_bytes
+    from ..common.runtime.files import STDIN, read_bytes
+    from ..common.runtime.outputs import write_file
     from ..render.insertion import NoMarkersError, with_contents
 
     old = read_bytes(name)

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from .. import PIPELINE, contents
-from ..common.errors import InputError
+from ..common.runtime.errors import InputError
 
 if TYPE_CHECKING:
-    from ..common.layout import Document
+    from ..common.document.layout import Document
     from ..render.contents import Contents
 
 
@@ -31,7 +31,7 @@ class Outliner:
     """Loads the pipeline once."""
 
     def __init__(self, settings: Settings) -> None:
-        from ..common.pipelines import load_pipeline
+        from ..common.bridge.pipelines import load_pipeline
 
         if (settings.min_words or 0) > (settings.max_words or float("inf")):
             raise InputError("--min-words is more than --max-words")
@@ -46,7 +46,7 @@ class Outliner:
             raise InputError(f"{settings.model}: the pipeline has no toc_title_generator")
 
     def __call__(self, document: Document) -> Contents:
-        from ..common.docs import make_doc
+        from ..common.bridge.docs import make_doc
         from ..common.readers.trees import without_headings
 
         if self.settings.ignore_headings:

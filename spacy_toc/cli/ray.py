@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from ..common import ray_command
+from ..common.runtime import ray_command
 from . import options
 from .generate import Format, make_job
 from .job import Settings

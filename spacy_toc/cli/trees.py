@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from ..common.console import json_line, note, progress, skip_errors
-from ..common.errors import InputError
+from ..common.runtime.console import json_line, note, progress, skip_errors
+from ..common.runtime.errors import InputError
 from . import options
 
 if TYPE_CHECKING:
-    from ..common.layout import Document
+    from ..common.document.layout import Document
 
 Tree = dict[str, Any]
 
@@ -28,10 +28,10 @@ def trees(
     force: options.Force = False,
 ) -> None:
     """Turn documents that have headings into trees to train on."""
-    from ..common.outputs import check_output, write_file
     from ..common.readers import read_documents
-    from ..common.readers.files import naming
     from ..common.readers.folders import find_all_files
+    from ..common.runtime.files import naming
+    from ..common.runtime.outputs import check_output, write_file
 
     outputs = output / "train.jsonl", output / "dev.jsonl"
     names = list(skip_errors(find_all_files(files, exclude or (), note)))
@@ -56,7 +56,7 @@ def trees(
 
 def _tree(document: Document) -> Tree:
     """The prose under each heading. Headings, code and asides are left out of the texts."""
-    from ..common.layout import PROSE_KINDS
+    from ..common.document.layout import PROSE_KINDS
     from ..common.readers.structure.numbering import without_number
 
     text, headings = document.text, document.layout.headings

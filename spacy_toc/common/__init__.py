@@ -1,0 +1,1 @@
+"""What both packages use. From the top: bridge, readers, ml, text, lang, document, runtime."""

@@ -1,0 +1,1 @@
+"""Thin pipes: a `Doc` in, spans out."""

@@ -12,10 +12,10 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 
 from .. import PIPELINE
-from ..algorithms.cluster_table import pack_clusters, unpack_clusters
-from ..common.docs import prose_of
-from ..common.weighted_pipe import WeightedPipe
-from ..paths_file import read_paths
+from ..clusters.paths_file import read_paths
+from ..clusters.table import pack_clusters, unpack_clusters
+from ..common.bridge.docs import prose_of
+from ..common.bridge.pipe import WeightedPipe
 
 
 class BrownClusterTagger(WeightedPipe):
@@ -55,8 +55,8 @@ class BrownClusterTagger(WeightedPipe):
         elif self.pretrained:
             return
         else:
-            from ..algorithms.bigrams import count_bigrams
-            from ..algorithms.brown import brown_paths
+            from ..clusters.bigrams import count_bigrams
+            from ..clusters.brown import brown_paths
 
             bigrams = count_bigrams(_lower_case_prose(get_examples()))
             self._clusters = dict(zip(bigrams.words[:vocabulary], brown_paths(bigrams, clusters)))

@@ -12,16 +12,17 @@ from spacy.vocab import Vocab
 from thinc.api import Optimizer
 
 from .. import PIPELINE
-from ..algorithms.sections.model import BoundaryModel
-from ..algorithms.sections.stretches import generate_headings
-from ..algorithms.sections.tree import Limits
-from ..common.docs import prose_of
-from ..common.errors import InputError
-from ..common.layout import Heading
-from ..common.weighted_pipe import WeightedPipe
-from ..outline import get_sections, nest, set_sections
-from ..training.segment_lessons import Lesson, Teacher, choose_cues, learn
-from ..training.segment_scores import average_scores, score_sections
+from ..common.bridge.docs import prose_of
+from ..common.bridge.outline import get_sections, set_sections
+from ..common.bridge.pipe import WeightedPipe
+from ..common.document.layout import Heading
+from ..common.document.sections import nest
+from ..common.runtime.errors import InputError
+from ..sections.model import BoundaryModel
+from ..sections.scores import average_scores, score_sections
+from ..sections.stretches import generate_headings
+from ..sections.training import Lesson, Teacher, choose_cues, learn
+from ..sections.tree import Limits
 
 # Beside the component, which must pickle. A reference's lessons last as long as it does.
 _lessons: WeakKeyDictionary[Doc, dict[Teacher, list[Lesson]]] = WeakKeyDictionary()

@@ -12,19 +12,20 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 
 from .. import PIPELINE
-from ..algorithms.tagger import Tagger
-from ..algorithms.titles.local_features import GROUPS, ClusterPrefixes
-from ..algorithms.titles.titler import Settings, Titler
-from ..algorithms.titles.tree import Tree
-from ..common.docs import prose_of, span_of
-from ..common.errors import InputError
-from ..common.weighted_pipe import WeightedPipe
-from ..outline import Section, get_sections, set_sections
-from ..paths_file import read_paths
+from ..clusters.paths_file import read_paths
+from ..common.bridge.docs import prose_of, span_of
+from ..common.bridge.outline import get_sections, set_sections
+from ..common.bridge.pipe import WeightedPipe
+from ..common.document.sections import Section
+from ..common.runtime.errors import InputError
+from ..titles.local_features import GROUPS, ClusterPrefixes
+from ..titles.tagger import Tagger
+from ..titles.titler import Settings, Titler
+from ..titles.tree import Tree
 from .cluster_tagger import BrownClusterTagger
 
 if TYPE_CHECKING:
-    from ..training.title_trainer import TitleTrainer
+    from ..titles.training.trainer import TitleTrainer
 
 
 class TitleGenerator(WeightedPipe):
@@ -116,14 +117,14 @@ class TitleGenerator(WeightedPipe):
 
     def new_trainer(self, stage: str) -> "TitleTrainer":
         """Return what trains the "local" or the "global" perceptron of this component."""
-        from ..training.title_trainer import TitleTrainer
+        from ..titles.training.trainer import TitleTrainer
 
         return TitleTrainer(self.titler, self.settings, stage)
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         """Score the examples whose tree was given, averaging over sources."""
-        from ..training.segment_scores import average_scores
-        from ..training.title_scores import score_titles
+        from ..sections.scores import average_scores
+        from ..titles.scores import score_titles
 
         rows = []
         for example in examples:

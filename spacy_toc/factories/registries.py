@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 
-from ..common.limits import MAX_CHARACTERS
+from ..common.runtime.limits import MAX_CHARACTERS
 
 Doc.set_extension("toc_sections", default=None, force=True)
 
@@ -20,7 +20,7 @@ def make_fast_tokenizer() -> Callable[[Language], Any]:
 
 
 def _create_fast_tokenizer(nlp: Language) -> Any:
-    from ..common.docs import FastTokenizer
+    from ..common.bridge.docs import FastTokenizer
 
     return FastTokenizer(nlp.vocab)
 
@@ -41,6 +41,6 @@ def make_tree_corpus(
     path: str | list[str] | None, give_tree: bool = False, limit: int = 0
 ) -> Callable[[Language], Iterable[Example]]:
     """Trees of titled sections as examples. `give_tree` leaves only the titles to predict."""
-    from ..training.corpus import TreeCorpus
+    from ..components.corpus import TreeCorpus
 
     return TreeCorpus(path, give_tree=give_tree, limit=limit)

@@ -31,8 +31,8 @@ def make_toc_segmenter(
     max_words: int | None,
 ) -> Any:
     """Finds the tree of sections, and keeps the author's headings."""
-    from ..algorithms.sections.tree import Limits
     from ..components.segmenter import Segmenter
+    from ..sections.tree import Limits
 
     limits = Limits(max_depth, sections, min_words, max_words)
     return Segmenter(nlp.vocab, name, pretrained=pretrained, limits=limits)

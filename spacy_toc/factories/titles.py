@@ -34,8 +34,8 @@ def make_toc_title_generator(
     global_beam: int,
 ) -> Any:
     """Titles the tree of sections with the local and the global perceptron."""
-    from ..algorithms.titles.titler import Settings
     from ..components.title_generator import TitleGenerator
+    from ..titles.titler import Settings
 
     settings = Settings(tuple(features), shortlist, local_beam, global_beam)
     return TitleGenerator(nlp.vocab, name, pretrained=pretrained, settings=settings)

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from unicodedata import east_asian_width
 
-from ..common.markup import escape_markdown, escape_restructured
 from ..common.readers.structure.signs import RULE
 from ..common.readers.web import markdown_syntax
 from ..common.readers.web.mdx import as_markdown
 from .contents import Contents
 from .editing import TextFile
+from .markup import escape_markdown, escape_restructured
 
 _DEEPEST = 6
 _OPENING = 30  # Characters by which a section is found within a line of Markdown.

@@ -17,11 +17,11 @@ from pypdf.generic import (
     create_string_object,
 )
 
-from ..common.errors import InputError
-from ..common.layout import Layout
+from ..common.document.layout import Layout
 from ..common.readers.pdf import read_with_lines
 from ..common.readers.pdf.extraction import count_bookmarks
 from ..common.readers.pdf.lines import Line
+from ..common.runtime.errors import InputError
 from .contents import Contents
 from .pdf_update import Update
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ..common.errors import InputError
-from ..common.layout import Heading, Layout
-from ..common.markup import clock
+from ..common.document.layout import Heading, Layout
+from ..common.runtime.errors import InputError
+from .markup import clock
 
 if TYPE_CHECKING:
-    from ..outline import Section
+    from ..common.document.sections import Section
 
 FEWEST_CHAPTERS = 3
 _SHORTEST = 10  # Seconds.

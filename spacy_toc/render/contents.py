@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from ..common.layout import Document
-from ..common.markup import describe_place, escape_markdown, notebook_frame
+from ..common.document.layout import Document
 from .chapters import format_chapters
+from .markup import describe_place, escape_markdown, notebook_frame
 from .page import outline_page
 
 if TYPE_CHECKING:
-    from ..outline import Section
+    from ..common.document.sections import Section
 
 
 @dataclass(repr=False)

@@ -3,8 +3,8 @@
 import codecs
 import re
 
-from ..common.errors import InputError
 from ..common.readers.decoding import decode
+from ..common.runtime.errors import InputError
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _MARKS = {

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser
 
-from ..common.errors import InputError
-from ..common.markup import escape_markdown
 from ..common.readers.structure.furniture import is_contents_title
 from ..common.readers.web import markdown, markdown_syntax, parsing
 from ..common.readers.web.inline import Inline, Look
 from ..common.readers.web.markdown_syntax import Source
 from ..common.readers.web.nodes import HEADINGS
+from ..common.runtime.errors import InputError
 from .editing import TextFile
+from .markup import escape_markdown
 
 # Editors write their settings into the opening marker: <!-- TOC depthFrom:2 -->.
 _MARKER = re.compile(r"\s*<!--\s*(?:toc(?:\s+\w+[:=]\S+)*|(tocstop|/toc))\s*-->\s*", re.I)

@@ -6,9 +6,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from ..common.layout import Block
-from ..common.markup import blocks_html, describe_place, render_page
+from ..common.document.layout import Block
 from ..common.readers.structure.signs import RULE
+from .markup import blocks_html, describe_place, render_page
 
 if TYPE_CHECKING:
     from .contents import Contents

@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 PROGRAM = """
-from spacy_toc.common.kernels import kernel
+from spacy_toc.common.runtime.kernels import kernel
 
 @kernel
 def double(number):

@@ -5,11 +5,11 @@ import spacy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_toc.common import scanning
-from spacy_toc.common.docs import FastTokenizer, make_doc, prose_of
-from spacy_toc.common.layout import Document
-from spacy_toc.common.prose import analyse
+from spacy_toc.common.bridge.docs import FastTokenizer, make_doc, prose_of
+from spacy_toc.common.document.layout import Document
 from spacy_toc.common.readers.plain import plain_layout
+from spacy_toc.common.text import scanning
+from spacy_toc.common.text.prose import analyse
 
 AWKWARD = st.text(st.sampled_from("ab Z.-'\n\r\t,1é水。\xad\xa0\x00"), max_size=60)
 

@@ -10,10 +10,10 @@ from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
 import spacy_toc
 from spacy_toc.cli import main
-from spacy_toc.common.layout import CONTENT_KINDS
-from spacy_toc.common.prose import analyse
+from spacy_toc.common.document.layout import CONTENT_KINDS
+from spacy_toc.common.document.sections import nest
 from spacy_toc.common.readers.formats import parse_document
-from spacy_toc.outline import nest
+from spacy_toc.common.text.prose import analyse
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

@@ -5,8 +5,9 @@ import zipfile
 
 import pytest
 
-from spacy_toc.common.errors import InputError
-from spacy_toc.common.readers import files, read_document, read_documents, records
+from spacy_toc.common.readers import read_document, read_documents
+from spacy_toc.common.runtime import files, records
+from spacy_toc.common.runtime.errors import InputError
 
 
 def zipped(name, size):

@@ -6,8 +6,8 @@ from itertools import count, islice
 
 import pytest
 
-from spacy_toc.common.batch import ordered_map
-from spacy_toc.common.errors import InputError
+from spacy_toc.common.runtime.errors import InputError
+from spacy_toc.common.runtime.processes import ordered_map
 
 
 def test_an_endless_stream_is_read_only_a_little_ahead():
@@ -30,7 +30,7 @@ def test_a_killed_worker_or_lack_of_memory_costs_one_item():
 def test_workers_end_with_their_parent():
     program = """
 import functools, time
-from spacy_toc.common.batch import ordered_map
+from spacy_toc.common.runtime.processes import ordered_map
 for _ in ordered_map(functools.partial(functools.partial, time.sleep), [0, 600, 600], jobs=2):
     print("started", flush=True)
 """

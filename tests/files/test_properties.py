@@ -6,12 +6,12 @@ from lxml import html
 from markdown_it import MarkdownIt
 
 import spacy_toc
-from spacy_toc.common.docs import make_doc
-from spacy_toc.common.markup import escape_markdown
+from spacy_toc.common.bridge.docs import make_doc
 from spacy_toc.common.readers.formats import parse_document
 from spacy_toc.render.annotation import annotate_markdown, annotate_plain
 from spacy_toc.render.editing import TextFile
 from spacy_toc.render.insertion import with_contents
+from spacy_toc.render.markup import escape_markdown
 
 PIECES = [
     *"\n\n\n\n \t\f",

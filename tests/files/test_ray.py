@@ -17,7 +17,7 @@ needs_ray = pytest.mark.skipif(find_spec("ray") is None, reason="needs the ray e
 @pytest.fixture(scope="module")
 def ray_jobs():
     """A real Ray on loopback, without usage reports or a dashboard."""
-    from spacy_toc.common import ray_jobs
+    from spacy_toc.common.runtime import ray_jobs
 
     with ray_jobs.connected(None):
         yield ray_jobs

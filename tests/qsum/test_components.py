@@ -6,7 +6,7 @@ import spacy
 from spacy.tokens import Doc, DocBin, Span
 
 import spacy_qsum
-from spacy_toc.common.errors import InputError
+from spacy_toc.common.runtime.errors import InputError
 
 NAMES = ("cem_term_expander", "marcu_aligner", "sentence_ranker")
 QUERY = "How is honey harvested?"

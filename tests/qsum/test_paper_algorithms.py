@@ -6,13 +6,13 @@ from math import log, sqrt
 import numpy as np
 import pytest
 
-from spacy_qsum.algorithms.arrays import Bags
-from spacy_qsum.algorithms.cem import SMOOTHING, cluster_terms
-from spacy_qsum.algorithms.inquiry import Inquiry
-from spacy_qsum.algorithms.marcu import align
-from spacy_qsum.algorithms.ordering import shortest_path
-from spacy_qsum.algorithms.paper_ranking import PaperRanker
-from spacy_qsum.algorithms.topic import Clustering
+from spacy_qsum.index.bags import Bags
+from spacy_qsum.paper.cem import SMOOTHING, cluster_terms
+from spacy_qsum.paper.marcu import align
+from spacy_qsum.paper.ordering import shortest_path
+from spacy_qsum.paper.ranker import PaperRanker
+from spacy_qsum.paper.topic import Clustering
+from spacy_qsum.retrieval.inquiry import Inquiry
 from spacy_qsum.sources import Sources
 
 

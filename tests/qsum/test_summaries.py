@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import spacy_qsum
-from spacy_toc.common.errors import InputError
+from spacy_toc.common.runtime.errors import InputError
 
 TIDE = (
     "Dr. Amsel of the U.S. Geological Survey measured a tide of 4.7 m at St. Brede, i.e. twice the "

@@ -7,7 +7,7 @@ from spacy.cli.train import train
 from spacy.training import Example
 
 import spacy_qsum
-from spacy_qsum.training.corpus import QueryCorpus
+from spacy_qsum.components.corpus import QueryCorpus
 
 CONFIG = Path(__file__).parents[2] / "configs" / "qsum.cfg"
 QUERIES = ("honey", "winter", "queen", "hive")

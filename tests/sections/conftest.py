@@ -35,8 +35,8 @@ def parts():
 @pytest.fixture(scope="session")
 def segment():
     """Return the sections of a text or a reader's document, under some settings."""
-    from spacy_toc.common.docs import make_doc
-    from spacy_toc.outline import get_sections
+    from spacy_toc.common.bridge.docs import make_doc
+    from spacy_toc.common.bridge.outline import get_sections
 
     pipelines = {}
 

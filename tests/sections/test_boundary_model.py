@@ -8,13 +8,14 @@ import spacy
 from spacy.cli.train import train
 from thinc.api import fix_random_seed
 
-from spacy_toc.algorithms.sections import cohesion, features
-from spacy_toc.algorithms.sections.choosing import Chooser, Policy
-from spacy_toc.algorithms.sections.network import build_network
-from spacy_toc.algorithms.sections.stretches import word_starts
-from spacy_toc.common.networks import Rows
-from spacy_toc.outline import Section, get_sections
-from spacy_toc.training.segment_scores import average_scores, score_sections
+from spacy_toc.common.bridge.outline import get_sections
+from spacy_toc.common.document.sections import Section
+from spacy_toc.common.ml.networks import Rows
+from spacy_toc.sections import cohesion, features
+from spacy_toc.sections.choosing import Chooser, Policy
+from spacy_toc.sections.network import build_network
+from spacy_toc.sections.scores import average_scores, score_sections
+from spacy_toc.sections.stretches import word_starts
 
 CONFIG = Path(__file__).parents[2] / "configs" / "segmenter.cfg"
 

@@ -5,9 +5,9 @@ from math import log
 import numpy as np
 import pytest
 
-from spacy_toc.algorithms import bigrams as counting
-from spacy_toc.algorithms.bigrams import count_bigrams
-from spacy_toc.algorithms.brown import assign_classes, brown_paths, merges
+from spacy_toc.clusters import bigrams as counting
+from spacy_toc.clusters.bigrams import count_bigrams
+from spacy_toc.clusters.brown import assign_classes, brown_paths, merges
 
 
 def random_tokens(seed, words=14, size=400):

@@ -11,8 +11,8 @@ from spacy.tokens import DocBin
 from typer.testing import CliRunner
 
 from spacy_toc.cli import app
-from spacy_toc.common.errors import InputError
-from spacy_toc.paths_file import read_paths
+from spacy_toc.clusters.paths_file import read_paths
+from spacy_toc.common.runtime.errors import InputError
 
 CONFIG = Path(__file__).parents[2] / "configs" / "clusters.cfg"
 GROUPS = [["the", "a"], ["cat", "dog", "fox"], ["ran", "slept", "ate"], ["."]]

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_toc.common.errors import InputError
 from spacy_toc.common.readers.formats import parse_document
 from spacy_toc.common.readers.trees import tree_document
+from spacy_toc.common.runtime.errors import InputError
 
 
 def leaves(sections):

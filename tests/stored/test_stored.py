@@ -1,50 +1,41 @@
-"""What users saved with a release still opens. Never remake these archives: add new ones."""
+"""What users saved with a release still opens. Never remake these archives: add new ones.
 
+Beside each archive are the results of the release that saved it, by `results.py`.
+"""
+
+import json
+import runpy
 import shutil
 from pathlib import Path
 
 import pytest
 import spacy
-from spacy.tokens import DocBin
 
-import spacy_toc
-from spacy_toc.common.weighted_pipe import WEIGHTS_FILE
-from spacy_toc.paths_file import read_paths
+from spacy_toc.clusters.paths_file import read_paths
 
 HERE = Path(__file__).parent
-EXAMPLE = HERE.parents[1] / "examples" / "beekeeping.txt"
+results = runpy.run_path(str(HERE / "results.py"))["results"]
 
 
-@pytest.fixture(scope="module", params=sorted(HERE.glob("format-*.zip")), ids=lambda p: p.stem)
-def stored(request, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("stored")
-    shutil.unpack_archive(request.param, folder)
-    return folder
+def approximately(value):
+    if isinstance(value, dict):
+        return {key: approximately(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return list(map(approximately, value))
+    return pytest.approx(value, abs=0.003) if isinstance(value, float) else value
 
 
-def test_a_saved_pipeline_runs(stored):
-    nlp = spacy.load(stored / "pipeline")
-    doc = nlp.make_doc(EXAMPLE.read_text("utf-8"))
-    doc._.qsum_query, doc._.qsum_words = "honey", 40
-    doc = nlp(doc)
-    assert {token._.brown_cluster for token in doc} == {None, "0", "10", "11"}
-    assert len(doc.spans["toc"]) > 1
-    assert all(span.label_.split()[0].lower() in span.text.lower() for span in doc.spans["toc"])
-    assert "honey" in doc._.qsum_result["summary"].lower()
+@pytest.mark.parametrize("archive", sorted(HERE.glob("format-*.zip")), ids=lambda path: path.stem)
+def test_saved_pipelines_and_docbins_give_the_results_of_their_release(archive, tmp_path):
+    shutil.unpack_archive(archive, tmp_path)
+    expected = approximately(json.loads(archive.with_suffix(".json").read_text("utf-8")))
+    assert results(tmp_path) == expected
+    spacy.load(tmp_path / "pipeline").to_disk(tmp_path / "pipeline")
+    assert results(tmp_path) == expected
 
 
-def test_its_weights_are_kept_whole(stored):
-    nlp = spacy.load(stored / "pipeline")
-    files = sorted(stored.glob(f"pipeline/*/{WEIGHTS_FILE}"))
-    assert len(files) == 4
-    for file in files:
-        assert nlp.get_pipe(file.parent.name).to_bytes() == file.read_bytes()
-
-
-def test_a_docbin_keeps_its_outline_and_its_lines(stored):
-    (doc,) = DocBin().from_disk(stored / "docs.spacy").get_docs(spacy.blank("en").vocab)
-    assert "  Cause of the failure (line 9)" in str(spacy_toc.contents(doc)).splitlines()
-
-
-def test_a_cluster_file_opens(stored):
-    assert read_paths(stored / "words.paths") == {"bees": "0", "honey": "10", "hive": "11"}
+def test_clusters_open(tmp_path):
+    shutil.unpack_archive(HERE / "format-1.zip", tmp_path)
+    expected = {"bees": "0", "honey": "10", "hive": "11"}
+    assert read_paths(tmp_path / "words.paths") == expected
+    assert spacy.load(tmp_path / "pipeline").get_pipe("brown_cluster_tagger").clusters == expected

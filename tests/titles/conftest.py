@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 import spacy
 
-from spacy_toc.algorithms.titles.tree import Tree
-from spacy_toc.common.docs import make_doc, prose_of
+from spacy_toc.common.bridge.docs import make_doc, prose_of
+from spacy_toc.common.bridge.outline import get_sections
 from spacy_toc.common.readers.trees import tree_document
-from spacy_toc.outline import get_sections
+from spacy_toc.titles.tree import Tree
 
 TOPICS = {
     "Tide tables": "Tide tables give the times of high water. A skipper reads the tide tables "

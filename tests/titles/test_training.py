@@ -8,9 +8,10 @@ from spacy.cli.train import train
 from typer.testing import CliRunner
 
 from spacy_toc.cli import app
-from spacy_toc.outline import Section, get_sections
-from spacy_toc.training.corpus import TreeCorpus
-from spacy_toc.training.title_scores import rouge_w, score_titles
+from spacy_toc.common.bridge.outline import get_sections
+from spacy_toc.common.document.sections import Section
+from spacy_toc.components.corpus import TreeCorpus
+from spacy_toc.titles.scores import rouge_w, score_titles
 
 CONFIGS = Path(__file__).parents[2] / "configs"
 STAGE = "initialize.components.toc_title_generator.stage"

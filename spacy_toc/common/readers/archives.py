@@ -9,8 +9,8 @@ from urllib.parse import unquote
 
 from lxml import etree
 
-from ..errors import InputError
-from ..limits import MAX_TEXT_BYTES, check_limit
+from ..runtime.errors import InputError
+from ..runtime.limits import MAX_TEXT_BYTES, check_limit
 
 Element: TypeAlias = etree._Element
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import chardet
 
-from ..errors import InputError
-from ..limits import MAX_TEXT_BYTES, check_limit
+from ..runtime.errors import InputError
+from ..runtime.limits import MAX_TEXT_BYTES, check_limit
 
 _IN_USE = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO
 _SURE = 0.9  # The detector's confidence in plain ASCII, or in what a page declares.

@@ -9,9 +9,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
-from ..errors import InputError
-from ..limits import MAX_TEXT_BYTES
-from .files import STDIN
+from ..runtime.errors import InputError
+from ..runtime.files import STDIN
+from ..runtime.limits import MAX_TEXT_BYTES
 from .formats import suffix_format
 from .transcripts.whisper import segments_of
 

@@ -6,11 +6,11 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import InputError
-from ..layout import CONTENT_KINDS, Document
-from ..limits import MAX_CHARACTERS, check_limit
+from ..document.layout import CONTENT_KINDS, Document
+from ..runtime.errors import InputError
+from ..runtime.files import unzipped
+from ..runtime.limits import MAX_CHARACTERS, check_limit
 from .decoding import decode
-from .files import unzipped
 from .structure.numbering import without_numbering
 from .transcripts.subtitles import TIMING
 from .transcripts.timed_text import with_times

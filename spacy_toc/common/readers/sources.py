@@ -6,14 +6,14 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
-from ..console import note
-from ..errors import InputError
-from ..layout import Document
+from ..document.layout import Document
+from ..runtime.console import note
+from ..runtime.errors import InputError
+from ..runtime.files import STDIN, naming, open_binary, read_bytes, read_stream, unzipping
+from ..runtime.records import Line, opens_with_record, read_lines
 from .decoding import check_encoding
-from .files import STDIN, naming, open_binary, read_bytes, read_stream, unzipping
 from .folders import find_all_files
 from .formats import parse_document, suffix_format
-from .records import Line, opens_with_record, read_lines
 from .trees import record_document
 
 Tell = Callable[[str], None]

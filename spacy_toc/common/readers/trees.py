@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from ..errors import InputError
-from ..layout import Document, Heading, Layout
-from ..limits import MAX_NESTING, check_limit
-from .files import naming
+from ..document.layout import Document, Heading, Layout
+from ..runtime.errors import InputError
+from ..runtime.files import naming
+from ..runtime.limits import MAX_NESTING, check_limit
+from ..runtime.records import parse_json
 from .plain import read_unchanged
 from .plain.paragraphs import find_blocks, split_lines
-from .records import parse_json
 from .transcripts.whisper import read_segments, segments_of
 
 _SEPARATOR = "\n\n"

@@ -8,8 +8,8 @@ from typing import Any
 
 from lxml import etree
 
-from ...errors import InputError
-from ...layout import Document
+from ...document.layout import Document
+from ...runtime.errors import InputError
 from ..archives import Archive, Element, attribute, local_name, number, resolve
 from ..structure.builder import TextBuilder
 from ..structure.scripts import LEVEL, LOWERED, RAISED

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from ...layout import BlockKind
+from ...document.layout import BlockKind
 from ..structure.builder import TextBuilder
 from ..structure.headings import LONGEST_HEADING
 from ..structure.scripts import LEVEL, join_runs

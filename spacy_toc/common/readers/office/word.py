@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ...errors import InputError
-from ...layout import Document
+from ...document.layout import Document
+from ...runtime.errors import InputError
 from ..archives import Archive, Element, attribute, local_name, number
 from ..structure.builder import TextBuilder
 from ..structure.scripts import LEVEL

@@ -1,6 +1,6 @@
 """Read a PDF's text layer: lines from PDFium, less the page furniture, joined into blocks."""
 
-from ...layout import Document
+from ...document.layout import Document
 from .blocks import assemble
 from .bookmarks import place_bookmarks, section_bookmarks
 from .columns import by_columns, without_line_numbers

@@ -2,8 +2,8 @@
 
 import re
 
-from ...hyphens import Mender
-from ...layout import BlockKind, Document
+from ...document.layout import BlockKind, Document
+from ...text.hyphens import Mender
 from ..structure.builder import TextBuilder
 from ..structure.furniture import is_contents_entry
 from ..structure.headings import LONGEST_HEADING
@@ -37,7 +37,8 @@ def assemble(lines: list[Line], wordless: list[int]) -> tuple[Document, list[Lin
         elif i in ranks:
             builder.add_prominent(mender.mend(text), ranks[i], places)
         else:
-            kind, start = ("caption", 0) if i in labels else _kind(run, text, body)
+            kind, start = _kind(run, text, body)
+            kind = "caption" if i in labels else kind
             builder.add(
                 text if kind == "code" else mender.mend(text), kind, places, start, run[0].lead
             )

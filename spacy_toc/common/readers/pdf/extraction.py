@@ -6,9 +6,9 @@ from typing import Any
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from ...console import progress
-from ...errors import InputError
-from ...limits import MAX_CHARACTERS, MAX_NESTING, MAX_PAGES, check_limit
+from ...runtime.console import progress
+from ...runtime.errors import InputError
+from ...runtime.limits import MAX_CHARACTERS, MAX_NESTING, MAX_PAGES, check_limit
 from .glyphs import page_spans
 from .lines import CHARACTERS, Bookmark, Line, page_lines
 

@@ -1,6 +1,6 @@
 """Read plain text. The text stays as it is, and the layout describes it."""
 
-from ...layout import PROSE_KINDS, Block, Document, Layout
+from ...document.layout import PROSE_KINDS, Block, Document, Layout
 from ..structure.furniture import set_contents_aside
 from ..structure.gutenberg import set_licence_aside
 from ..structure.headings import LONGEST_HEADING, find_headings

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from ...layout import Block, BlockKind
+from ...document.layout import Block, BlockKind
 from ..structure.furniture import is_contents_entry, running_lines
 from ..structure.signs import BULLETS, LIST_MARKER, PAGE_NUMBER, RULE, ends_sentence, is_unfinished
 from ..structure.speakers import find_turns

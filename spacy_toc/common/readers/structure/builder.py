@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Literal
 
-from ...layout import Block, BlockKind, Document, Heading, Layout
+from ...document.layout import Block, BlockKind, Document, Heading, Layout
 from .furniture import set_contents_aside
 from .gutenberg import set_licence_aside
 from .headings import find_headings

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 
-from ...layout import PROSE_KINDS, Block
+from ...document.layout import PROSE_KINDS, Block
 from .numbering import is_bare_label, without_number
 from .signs import PAGE_NUMBER, ends_sentence, fold
 

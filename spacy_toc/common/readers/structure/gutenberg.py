@@ -2,7 +2,7 @@
 
 import re
 
-from ...layout import Block
+from ...document.layout import Block
 
 _REACH = 40_000  # Characters from either end. The licence has about 19,000.
 _START = re.compile(r"\*\*\* ?START OF (?:THE|THIS) PROJECT GUTENBERG|\*END\*THE SMALL PRINT")

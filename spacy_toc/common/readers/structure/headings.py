@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Mapping
 from itertools import pairwise
 
-from ...layout import PROSE_KINDS, Block, Heading
+from ...document.layout import PROSE_KINDS, Block, Heading
 from .numbering import is_bare_label, numbered_levels, without_number
 from .run_ins import bold_run_ins, cut_titles, numbered_run_ins
 from .signs import ends_sentence, fold

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
-from ...layout import Heading
+from ...document.layout import Heading
 
 _COUNT = (
     r"\d{1,3}(?:\.\d{1,3})?|[IVXLC]{1,7}|[A-Z]|(?i:one|two|three|four|five|six|seven|eight|nine|ten|eleven"

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 
-from ...layout import Block
+from ...document.layout import Block
 from .numbering import CLAUSE_NUMBER, is_title_case
 
 _LONGEST_TITLE = 90

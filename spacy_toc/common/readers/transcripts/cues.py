@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from ...layout import BlockKind, Document
+from ...document.layout import BlockKind, Document
 from ..structure.builder import TextBuilder
 from ..structure.signs import ends_sentence
 from ..structure.speakers import find_turns, speaker_name

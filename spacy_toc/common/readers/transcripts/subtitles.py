@@ -4,8 +4,8 @@ import html
 import re
 from collections.abc import Iterator
 
-from ...errors import InputError
-from ...layout import Document
+from ...document.layout import Document
+from ...runtime.errors import InputError
 from ..structure.signs import ends_sentence
 from .cues import UNKNOWN_SPEAKER, Cue, assemble, seconds, without_sounds
 

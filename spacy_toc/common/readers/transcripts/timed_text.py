@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from ...layout import BlockKind, Document
+from ...document.layout import BlockKind, Document
 from ..structure.speakers import NAME, is_name
 from .cues import Cue, assemble, seconds
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ...errors import InputError
-from ...layout import Document
+from ...document.layout import Document
+from ...runtime.errors import InputError
 from .cues import Cue, assemble
 
 _LISTS = "segments", "transcription", "chunks"

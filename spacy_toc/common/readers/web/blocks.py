@@ -2,7 +2,7 @@
 
 import re
 
-from ...layout import BlockKind
+from ...document.layout import BlockKind
 from ..plain.paragraphs import find_blocks, split_lines
 from ..structure.builder import TextBuilder
 from ..structure.headings import LONGEST_HEADING

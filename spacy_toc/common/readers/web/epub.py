@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ...errors import InputError
-from ...layout import Document
+from ...document.layout import Document
+from ...runtime.errors import InputError
 from ..archives import Archive, Element, attribute, local_name, resolve
 from ..decoding import decode
 from ..structure.builder import TextBuilder

@@ -2,7 +2,7 @@
 
 import re
 
-from ...layout import Document
+from ...document.layout import Document
 from ..structure.builder import TextBuilder
 from .blocks import add_blocks
 from .nodes import Node

@@ -7,7 +7,7 @@ from html import escape
 
 from markdown_it.token import Token
 
-from ...layout import Document
+from ...document.layout import Document
 from ..structure.builder import TextBuilder
 from . import markdown_syntax, parsing
 from .blocks import add_blocks

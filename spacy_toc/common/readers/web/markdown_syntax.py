@@ -13,7 +13,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
-from ...limits import MAX_NESTING, check_limit
+from ...runtime.limits import MAX_NESTING, check_limit
 
 _TOML_FRONT_MATTER = re.compile(r"\+\+\+\n.*?\n\+\+\+$", re.S | re.M)
 # MkDocs: an admonition, a folded one or a tab, above its indented text.

@@ -2,7 +2,7 @@
 
 import re
 
-from ...layout import Document
+from ...document.layout import Document
 from . import markdown
 
 _BRACES = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"

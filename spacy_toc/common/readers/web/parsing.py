@@ -4,7 +4,7 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser
 
-from ...limits import MAX_HTML_NESTING, check_limit
+from ...runtime.limits import MAX_HTML_NESTING, check_limit
 from .nodes import BLOCKS, Node, names
 from .visibility import Visibility
 

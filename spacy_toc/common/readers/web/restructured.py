@@ -9,9 +9,9 @@ from docutils.frontend import get_default_settings
 from docutils.parsers.rst import Parser
 from docutils.utils import new_document
 
-from ...errors import InputError
-from ...layout import Document
-from ...limits import MAX_CHARACTERS
+from ...document.layout import Document
+from ...runtime.errors import InputError
+from ...runtime.limits import MAX_CHARACTERS
 from ..structure.builder import TextBuilder
 from .blocks import add_blocks
 from .nodes import Node, names

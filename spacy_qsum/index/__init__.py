@@ -1,0 +1,1 @@
+"""A collection as arrays of sentences and terms."""

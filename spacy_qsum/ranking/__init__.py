@@ -1,0 +1,1 @@
+"""The trained ranker: features, networks, selection and training."""

@@ -1,0 +1,1 @@
+"""A question, and the passages that bear on it."""

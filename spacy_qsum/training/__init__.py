@@ -1,1 +1,0 @@
-"""Examples, losses and scores for training and evaluating the ranker."""

@@ -1,0 +1,1 @@
+"""Between spaCy's objects and ours."""

@@ -1,0 +1,1 @@
+"""A text with its layout and its sections, apart from any `Doc`."""

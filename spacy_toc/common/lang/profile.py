@@ -1,0 +1,55 @@
+"""Stop words, abbreviations and stems for each language that spaCy knows."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import Stemmer
+from spacy.util import get_lang_class
+
+from ..runtime.errors import InputError
+
+# Beyond spaCy's tokenizer exceptions. Those that are also words count only before a number.
+_ABBREVIATIONS = "al approx capt cf col dept dr esp etc hon lt prof resp sgt sr viz vs"
+BEFORE_NUMBERS = frozenset(
+    "art ch chap eq eqs fig figs no nos nr p para pp ref sec sect tab vol".split()  # noqa: SIM905
+)
+BEFORE_LETTERS = frozenset(
+    """annex appendix area block building category class clause column concourse drive exhibit
+    figure form gate grade group hall hepatitis item level model option part phase plan platform
+    point room row schedule section series side site size stage step table team terminal tier
+    track type unit variant version vitamin ward wing zone""".split()  # noqa: SIM905
+)
+
+
+@dataclass(frozen=True)
+class Profile:
+    """The word lists of one language, in lower case."""
+
+    code: str
+    stop_words: frozenset[str]
+    abbreviations: frozenset[str]  # Without their full stop.
+
+    def stem(self, words: list[str]) -> list[str]:
+        """Return Snowball stems, or the words themselves where Snowball lacks the language."""
+        try:
+            # Made anew, without its cache: it is cheap, and neither pickles nor is thread-safe.
+            stemmer = Stemmer.Stemmer({"nb": "no", "nn": "no"}.get(self.code, self.code), 0)
+        except KeyError:
+            return words
+        return stemmer.stemWords(words)
+
+
+@cache
+def get_profile(code: str) -> Profile:
+    """Look a language up by spaCy's code for it."""
+    try:
+        spacy_language = get_lang_class(code)
+        defaults = spacy_language.Defaults
+    except (ImportError, AttributeError, ValueError, TypeError):
+        raise InputError(f"unknown language {code!r}: give a code such as en, de or zh") from None
+    dotted = (word for word in defaults.tokenizer_exceptions or () if word.endswith("."))
+    return Profile(
+        spacy_language.lang or code,
+        frozenset(word.lower() for word in defaults.stop_words),
+        frozenset({word[:-1].lower() for word in dotted} | set(_ABBREVIATIONS.split())),
+    )

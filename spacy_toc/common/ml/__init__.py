@@ -1,0 +1,1 @@
+"""Encoders, networks and their stored weights."""

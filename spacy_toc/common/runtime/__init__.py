@@ -1,0 +1,1 @@
+"""Errors, limits, files, the console, processes and Ray."""

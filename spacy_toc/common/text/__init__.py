@@ -1,0 +1,1 @@
+"""From characters to arrays of tokens and sentences."""

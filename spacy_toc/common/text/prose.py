@@ -1,0 +1,79 @@
+"""A text's prose as arrays: what every algorithm starts from."""
+
+import re
+from collections.abc import Set
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..document.layout import PROSE_KINDS, Block, Layout
+from ..lang.profile import get_profile
+from .lexicon import Lexicon
+from .scanning import UNSPACED_SCRIPTS, Scan, scan
+from .sentences import note_marks, sentence_openings
+
+_UNDIVIDED_KINDS = frozenset({"row", "code"})  # A part of one would lose its meaning.
+_UNSPACED_LINE_END = re.compile(f"(?<=[{UNSPACED_SCRIPTS}，。])\r?\n(?=[{UNSPACED_SCRIPTS}])")
+
+
+@dataclass
+class Prose:
+    """The tokens of some blocks, less their list markers, speakers' names and note marks."""
+
+    text: str
+    layout: Layout
+    lexicon: Lexicon
+    types: np.ndarray  # Each token's index in the lexicon.
+    starts: np.ndarray  # In characters.
+    ends: np.ndarray
+    blocks: list[Block]  # Those that hold tokens.
+    block_bounds: np.ndarray  # The first token of each, then the number of tokens.
+    sentence_bounds: np.ndarray  # Likewise; every block starts a sentence.
+
+    @cached_property
+    def stems(self) -> np.ndarray:
+        """Each token's index in `lexicon.stems`."""
+        return self.lexicon.stem_ids[self.types]
+
+    def quote(self, start: int, end: int) -> str:
+        """Return a range of the text on one line, with words broken at a line's end mended."""
+        text = self.text[start:end]
+        if "\n" in text:
+            first, last = np.searchsorted(self.starts, (start, end))
+            for word in self.types[first:last].tolist():
+                if "\n" in self.lexicon.words[word]:
+                    text = text.replace(self.lexicon.words[word], self.lexicon.forms[word], 1)
+            text = _UNSPACED_LINE_END.sub("", text)
+        return " ".join(text.split())
+
+
+def analyse(text: str | Scan, layout: Layout, lang: str, kinds: Set[str] = PROSE_KINDS) -> Prose:
+    """Find the tokens and sentences of the blocks of some kinds."""
+    tokens = scan(text) if isinstance(text, str) else text
+    lexicon = Lexicon(tokens.words, get_profile(lang))
+    blocks = [block for block in layout.blocks if block.kind in kinds]
+    bodies = np.array([block.body for block in blocks], np.int64)
+    block_ends = np.array([block.end for block in blocks] + [0], np.int64)
+
+    owners = np.searchsorted(bodies, tokens.starts, side="right") - 1
+    kept = tokens.starts < block_ends[owners]
+    kept &= ~lexicon.flags(str.isspace, tokens.words)[tokens.types]
+    types, starts, owners = tokens.types[kept], tokens.starts[kept], owners[kept]
+    ends = starts + np.fromiter(map(len, tokens.words), np.int64, len(tokens.words))[types]
+
+    firsts = np.flatnonzero(np.diff(owners, prepend=-1))
+    spaced = np.append(starts[1:] > ends[:-1], True)
+    held = [blocks[owner] for owner in owners[firsts].tolist()]
+    opens = sentence_openings(lexicon, types, spaced, firsts)
+    is_whole = np.array([block.kind in _UNDIVIDED_KINDS for block in blocks], bool)[owners]
+    opens &= ~is_whole
+    opens[firsts] = True
+    if len(marks := note_marks(tokens.text, starts, opens | is_whole)):
+        opens[marks[:, 1][marks[:, 1] < len(opens)]] = True
+        spoken = np.ones(len(types), bool)
+        spoken[np.concatenate([np.arange(first, end) for first, end in marks.tolist()])] = False
+        types, starts, ends, opens = types[spoken], starts[spoken], ends[spoken], opens[spoken]
+        firsts = spoken.cumsum()[firsts] - 1
+    bounds = np.append(firsts, len(types)), np.append(np.flatnonzero(opens), len(types))
+    return Prose(tokens.text, layout, lexicon, types, starts, ends, held, *bounds)

@@ -1,0 +1,60 @@
+"""Trees of titled sections as spaCy examples."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.training import Example
+
+from ..common.bridge.docs import set_layout
+from ..common.bridge.outline import set_sections
+from ..common.document.layout import Document
+from ..common.document.sections import nest
+from ..common.readers.trees import record_document
+from ..common.runtime.errors import InputError
+from ..common.runtime.records import read_records
+
+Paths = str | Path | Sequence[str | Path]
+
+
+def read_trees(paths: Paths) -> Iterator[tuple[str, Document]]:
+    """Yield each tree of the JSON Lines files and folders, after the name of its source."""
+    for path in map(Path, [paths] if isinstance(paths, str | Path) else paths):
+        for file in (
+            sorted([*path.glob("*.jsonl"), *path.glob("*.jsonl.gz")]) if path.is_dir() else [path]
+        ):
+            for where, tree in read_records(file):
+                yield str(tree.get("source", file.name)), record_document(tree, where)
+
+
+def make_example(nlp: Language, source: str, document: Document, *, give_tree: bool) -> Example:
+    """Put the gold sections and the source on the reference, and no title on the prediction."""
+    gold = document.layout.headings
+    untitled = [heading._replace(title=None) for heading in gold] if give_tree else []
+    layout = replace(document.layout, headings=untitled, whole_tree=give_tree)
+    predicted = nlp.tokenizer(document.text)
+    reference = predicted.copy()
+    set_layout(predicted, layout)
+    set_sections(reference, nest(gold, len(document.text)))
+    reference.user_data["source"] = source
+    return Example(predicted, reference)
+
+
+class TreeCorpus:
+    """Reads its files once, so that components can compute each example's features once."""
+
+    def __init__(self, paths: Paths | None, *, give_tree: bool, limit: int = 0) -> None:
+        self.paths = paths
+        self.give_tree = give_tree
+        self.limit = limit
+        self._examples: list[Example] = []
+
+    def __call__(self, nlp: Language) -> list[Example]:
+        if self.paths is None:
+            raise InputError("no trees to read: set --paths.train and --paths.dev")
+        if not self._examples:
+            trees = islice(read_trees(self.paths), self.limit or None)
+            self._examples = [make_example(nlp, *t, give_tree=self.give_tree) for t in trees]
+        return self._examples

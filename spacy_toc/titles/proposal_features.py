@@ -1,0 +1,104 @@
+"""What the title network and the style rules know about each proposal."""
+
+import numpy as np
+
+from ..common.ml.networks import Rows
+from ..common.text.ragged import columns, group_max, pick
+from .phrases import USUAL_TITLE_WORDS
+from .proposals import Kind, Proposals
+from .tagger import Tag
+from .text import CONTEXT_IDS
+
+_ENDS = 3  # The first two words and the last.
+PROPOSAL_IDS = CONTEXT_IDS + _ENDS * len(Tag)
+_HEAD_VECTOR_WIDTH = 16
+_SECOND_PHRASE_NUMBERS = 12
+
+
+class ProposalFacts:
+    """Arrays with a row for each proposal; those with two axes have a column for each word."""
+
+    def __init__(self, proposals: Proposals) -> None:
+        self.proposals = proposals
+        text, words, phrases = proposals.text, proposals.words, proposals.phrases
+        tokens, firsts, seconds = proposals.tokens, proposals.firsts, proposals.seconds
+        self.content = text.is_content[tokens]
+        self.lengths = (tokens != text.end).sum(axis=1)
+        self._last = np.arange(len(tokens)), self.lengths - 1
+        self.rows = np.full(tokens.shape, -1)  # In the shortlist.
+        owners = proposals.sections[np.nonzero(self.content)[0]]
+        self.rows[self.content] = words.rows_of(owners, tokens[self.content])
+        self.chances = pick(proposals.chances, self.rows)
+        self.uses = pick(phrases.counts, firsts)  # Of the first phrase in the section.
+        capitalised = pick(text.is_capitalised, np.where(tokens < text.size, tokens, -1))
+        self.capitals = capitalised.sum(axis=1) / self.content.sum(axis=1)
+
+        # How two joined phrases relate: 0 for other proposals.
+        joined = np.flatnonzero(seconds >= 0)
+        heads = (phrases.head_rows[part[joined]] for part in (firsts, seconds))
+        self.likeness, self.separation = np.zeros((2, len(tokens)))
+        self.likeness[joined] = np.einsum("ij,ij->i", *(words.vectors[rows] for rows in heads))
+        self.separation[joined] = phrases.centres[seconds[joined]] - phrases.centres[firsts[joined]]
+
+    def describe(self) -> Rows:
+        """Return the title network's input."""
+        proposals = self.proposals
+        text, words, phrases = proposals.text, proposals.words, proposals.phrases
+        firsts, word_uses = proposals.firsts, pick(words.counts, self.rows)
+        phrase_numbers = phrases.describe()
+        numbers = columns(
+            proposals.kinds[:, None] == np.arange(len(Kind)),
+            self.lengths[:, None] == np.arange(1, 6),
+            self.content.sum(axis=1) / 2 - 1,
+            self._expectations(),
+            self._competition(),
+            4 * proposals.stock_scores,
+            np.log(proposals.stock_scores + 0.005) / 2 + 2,
+            self.uses / np.maximum(np.where(self.content, word_uses, text.size).min(axis=1), 1),
+            self.uses / np.maximum(word_uses.max(axis=1), 1),
+            self.capitals,
+            3 * self.likeness,
+            3 * self.separation,
+            pick(phrase_numbers, firsts),
+            pick(phrase_numbers[:, :_SECOND_PHRASE_NUMBERS], proposals.seconds),
+            words.settings[proposals.sections],
+            pick(5 * words.vectors[:, :_HEAD_VECTOR_WIDTH], self.rows[self._last]),
+        )
+        around = np.column_stack([pick(phrases.starts, firsts) - 1, pick(phrases.ends, firsts)])
+        ends = np.column_stack([proposals.tokens[:, : _ENDS - 1], proposals.tokens[self._last]])
+        tag_ids = CONTEXT_IDS + len(Tag) * np.arange(_ENDS) + text.tags[ends]
+        return Rows(numbers, np.column_stack([text.context_ids(around), tag_ids]))
+
+    def _competition(self) -> np.ndarray:
+        """Sum up how well the title's words would suit the sections around this one."""
+        claims = pick(self.proposals.words.claims(self.proposals.chances), self.rows)
+        lowest = claims.min(axis=1, where=self.content[..., None], initial=2)
+        return 2 * columns(
+            claims.sum(axis=1) / self.content.sum(axis=1)[:, None], claims[self._last], lowest
+        )
+
+    def _expectations(self) -> np.ndarray:
+        """Sum up the word network's opinion of the title's words, and of those that it omits."""
+        proposals, chances = self.proposals, self.chances
+        words, sections, size = proposals.words, proposals.sections, proposals.words.tree.size
+        hyphens = pick(words.hyphens, self.rows)  # ROUGE counts each part of a compound.
+        hits, lengths = (chances * (1 + hyphens)).sum(axis=1), self.lengths + hyphens.sum(axis=1)
+        overlap = 2 * hits / (lengths + USUAL_TITLE_WORDS)
+        expected = np.bincount(words.sections, proposals.chances, size)[sections]
+        highest = group_max(words.sections, proposals.chances, size)[sections]
+        lowest = np.where(self.content, chances, 1).min(axis=1)
+        return columns(
+            (lengths - self.lengths) / 2,
+            4 * overlap,
+            4 * (overlap - group_max(sections, overlap, size)[sections]),
+            8 * hits / (lengths + expected + 1),
+            hits,
+            expected - 1,
+            expected - hits,
+            2 * highest,
+            2 * (highest - chances.max(axis=1)),
+            2 * lowest,
+            np.log(lowest + 0.005) / 2 + 1,
+            2 * chances[:, 0],
+            2 * chances[self._last],
+        )

@@ -1,0 +1,91 @@
+"""Write titles out, in sentence case with names and acronyms kept, and keep them distinct."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import count
+
+import numpy as np
+
+from ..common.lang.profile import Profile
+from ..common.text.ragged import best_first
+from ..common.text.scanning import UNSPACED_SCRIPTS
+from .tagger import Tag
+from .text import Role, TitleText
+from .tree import Tree
+
+_SPACE_IN_UNSPACED = re.compile(f"(?<=[{UNSPACED_SCRIPTS}]) (?=[{UNSPACED_SCRIPTS}])")
+_ORDINARY_WORD = re.compile(r"[^\W\d_]{2,}(?:['-][^\W\d_]+)*")
+_WORD = re.compile(r"[^\W_]+")
+_NO_WORDS = "Untitled"
+
+
+def spell(text: TitleText, titles: np.ndarray) -> list[str]:
+    """Return each row of tokens as a heading."""
+    tokens, which = np.unique(titles, return_inverse=True)
+    forms = np.array(_forms(text, tokens), object)[which.reshape(titles.shape)]
+    return [_heading(words) for words in forms.tolist()]
+
+
+def _heading(words: list[str]) -> str:
+    if words[0].islower() and _ORDINARY_WORD.fullmatch(words[0]):
+        words[0] = words[0].capitalize()
+    title = " ".join(words).rstrip()
+    return title if title.isascii() else _SPACE_IN_UNSPACED.sub("", title)
+
+
+def _forms(text: TitleText, tokens: np.ndarray) -> list[str]:
+    """Keep a token's capitals. Where its place explains them, write it as the text mostly does."""
+    lexicon, types = text.prose.lexicon, text.prose.types
+    opens = (text.left == Role.EDGE) | (text.left == Role.COLON)
+    inner_uses = np.bincount(types[~opens], minlength=len(lexicon.forms))
+    used = np.flatnonzero(inner_uses)
+    commonest = used[best_first(lexicon.lower_ids[used], inner_uses[used], 1)[0]]
+    usual = np.full(len(text.lowers), -1)
+    usual[lexicon.lower_ids[commonest]] = commonest
+    forms = []
+    for token, word in zip(tokens.tolist(), text.words[tokens].tolist()):
+        form = lower = text.lowers[word]
+        if token < text.size and not lexicon.is_shouted:
+            form = lexicon.forms[types[token]]
+            if opens[token] and usual[word] >= 0:
+                form = lexicon.forms[usual[word]]
+            elif opens[token] and text.tags[token] != Tag.NAME and form == lower.capitalize():
+                form = lower
+        forms.append(form)
+    return forms
+
+
+def distinct_titles(
+    tree: Tree, options: Sequence[Iterable[str]], given: Sequence[str | None], language: Profile
+) -> list[str]:
+    """Give each section its first option that no sibling, ancestor or given child title repeats."""
+
+    @cache
+    def key(title: str) -> frozenset[str]:
+        words = _WORD.findall(title.casefold())
+        return frozenset(language.stem([w for w in words if w not in ("a", "an", "the")] or words))
+
+    among_children: list[set[frozenset[str]]] = [set() for _ in range(tree.size + 1)]
+    for node, title in enumerate(given):
+        if title is not None:
+            among_children[tree.parents[node]].add(key(title))
+    lineages: dict[int, frozenset[frozenset[str]]] = {tree.size: frozenset()}
+    numbers: dict[tuple[int, str], count[int]] = {}
+    titles = []
+    for node, (title, parent) in enumerate(zip(given, tree.parents.tolist())):
+        if title is None:
+            taken = among_children[parent], among_children[node], lineages[parent]
+            listed = list(options[node]) or [_NO_WORDS]
+            counter = numbers.setdefault((parent, listed[0]), count(2))
+            numbered = (f"{listed[0]} ({number})" for number in counter)
+            title = next(
+                option
+                for some in (listed, numbered)
+                for option in some
+                if not any(key(option) in keys for keys in taken)
+            )
+            among_children[parent].add(key(title))
+        lineages[node] = lineages[parent] | {key(title)}
+        titles.append(title)
+    return titles

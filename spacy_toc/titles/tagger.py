@@ -1,0 +1,95 @@
+"""A small English part-of-speech tagger: a window of five tokens and one hidden layer."""
+
+from enum import IntEnum
+from itertools import repeat
+from operator import itemgetter
+from typing import Any
+
+import numpy as np
+from thinc.api import Embed, Linear, Model, Relu, chain
+
+from ..common.ml.networks import dump_network, load_network, on_one_core
+from ..common.text.lexicon import Lexicon
+
+Tag = IntEnum(  # type: ignore[misc]
+    "Tag",
+    "OTHER PUNCT NOUN PLURAL NAME ADJ GERUND PARTICIPLE POSSESSIVE VERB VERB_S PAST ADV AUX "
+    "DET PREP CONJ PRON WH NUM FILLER",
+    start=0,
+)
+SUFFIX = 3
+UNKNOWN_WORD = 16  # The ids below are shapes, and the next is that of an unknown ending.
+_WIDTH, _HIDDEN, _REACH = 20, 48, 2
+_CHUNK = 2048
+
+
+def shapes(lexicon: Lexicon) -> np.ndarray:
+    """Number each type by its capitals, hyphens and other characters."""
+    shape = 2 * ~lexicon.is_alphabetic + 8 * (lexicon.hyphens > 0)
+    if lexicon.is_shouted:
+        return shape
+    usual = lexicon.flags(str.islower, lexicon.forms) | lexicon.flags(str.istitle, lexicon.forms)
+    return shape + lexicon.is_capitalised + 4 * ~usual
+
+
+def windows(tokens: np.ndarray, size: int) -> np.ndarray:
+    """Return each token's neighbours and itself, in a text of `size` tokens."""
+    return np.clip(tokens[:, None] + np.arange(-_REACH, _REACH + 1), 0, size - 1)
+
+
+class Tagger:
+    """A token's vector is the sum of those of its word, its ending and its shape."""
+
+    def __init__(self, words: list[str], suffixes: list[str]) -> None:
+        self.words, self.suffixes = words, suffixes
+        first_suffix = UNKNOWN_WORD + 2 + len(words)
+        self._word_ids = dict(zip(words, range(UNKNOWN_WORD + 2, first_suffix)))
+        self._suffix_ids = dict(zip(suffixes, range(first_suffix, first_suffix + len(suffixes))))
+        # By word id: its tag if it has but one, else -1. Most tokens then skip the network.
+        self.sole_tags = np.full(first_suffix, -1, np.int8)
+        self.embed: Model = Embed(_WIDTH, first_suffix + len(suffixes)).initialize()
+        self.classify: Model = chain(
+            Relu(_HIDDEN, _WIDTH * (2 * _REACH + 1)).initialize(),
+            Linear(len(Tag), _HIDDEN).initialize(),
+        )
+        on_one_core(self.classify)
+
+    def ids(self, lexicon: Lexicon) -> np.ndarray:
+        """Return three rows of ids, with a column for each type."""
+        suffixes = map(itemgetter(slice(-SUFFIX, None)), lexicon.lowers)
+        ids = (
+            map(self._word_ids.get, lexicon.lowers, repeat(UNKNOWN_WORD)),
+            map(self._suffix_ids.get, suffixes, repeat(UNKNOWN_WORD + 1)),
+        )
+        return np.stack([*(np.fromiter(row, np.int32) for row in ids), shapes(lexicon)])
+
+    def tag(self, lexicon: Lexicon, types: np.ndarray) -> np.ndarray:
+        """Return each token's `Tag`."""
+        ids = self.ids(lexicon)
+        vectors = np.asarray(self.embed.get_param("E")).take(ids, axis=0).sum(axis=0)
+        tags = self.sole_tags[ids[0]][types]
+        unsure = np.flatnonzero(tags < 0)
+        for start in range(0, len(unsure), _CHUNK):
+            tokens = unsure[start : start + _CHUNK]
+            around = vectors.take(types[windows(tokens, len(types))], axis=0)
+            tags[tokens] = self.classify.predict(around.reshape(len(tokens), -1)).argmax(axis=1)
+        return tags
+
+    def dump(self) -> dict[str, Any]:
+        """Return the tagger as plain values."""
+        return {
+            "words": "\n".join(self.words),
+            "suffixes": "\n".join(self.suffixes),
+            "sole_tags": self.sole_tags,
+            "embed": dump_network(self.embed),
+            "classify": dump_network(self.classify),
+        }
+
+    @classmethod
+    def load(cls, stored: dict[str, Any]) -> "Tagger":
+        """Rebuild what `dump` returned."""
+        tagger = cls(stored["words"].split("\n"), stored["suffixes"].split("\n"))
+        tagger.sole_tags = stored["sole_tags"]
+        load_network(tagger.embed, stored["embed"])
+        load_network(tagger.classify, stored["classify"])
+        return tagger

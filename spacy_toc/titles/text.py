@@ -1,0 +1,177 @@
+"""A text's tokens as the title model sees them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+from itertools import count, repeat
+from string import ascii_lowercase
+
+import numpy as np
+
+from ..common.text.prose import Prose
+from ..common.text.ragged import find
+from ..common.text.scanning import UNSPACED_SCRIPTS
+from .tagger import Tag, Tagger
+
+# What a token is to a phrase: its tag, but finer for the words that join or announce phrases.
+Role = IntEnum(  # type: ignore[misc]
+    "Role",
+    "OTHER EDGE NOUN MODIFIER GERUND VERB FINITE COPULA THE A OF JOINER AND CUE OPEN COMMA COLON",
+    start=0,
+)
+_TAG_ROLES = {
+    Role.NOUN: (Tag.NOUN, Tag.PLURAL, Tag.NAME),
+    Role.MODIFIER: (Tag.ADJ, Tag.PARTICIPLE, Tag.POSSESSIVE),
+    Role.GERUND: (Tag.GERUND,),
+    Role.VERB: (Tag.VERB,),
+    Role.FINITE: (Tag.VERB_S, Tag.PAST, Tag.AUX),
+}
+_WORD_ROLES = {
+    Role.COPULA: "is are refers means was were",
+    Role.THE: "the",
+    Role.A: "a an",
+    Role.OF: "of",
+    Role.JOINER: "in for to with on from by versus",
+    Role.AND: "and",
+    Role.CUE: "called termed known named referred",
+    Role.OPEN: '( " “ ‘',
+    Role.COMMA: ", ;",
+    Role.COLON: ": – — -",
+    # Taggers call these nouns or adjectives, yet they say nothing of a topic.
+    Role.OTHER: "such many much more most several various same own certain few following above "
+    "below whole entire latter former thing things stuff lot lots bit something anything nothing "
+    "everything someone anyone everyone somebody anybody everybody others one ones etc e.g. i.e. "
+    "uh um mm hmm mm-hmm uh-huh huh oh ah yeah yep yes okay ok kay gonna wanna sorry thanks "
+    "kind sort kinda sorta guy guys er erm",
+}
+_ROLE_OF_TAG = np.zeros(len(Tag), np.int8)
+for _role, _tags in _TAG_ROLES.items():
+    _ROLE_OF_TAG[list(_tags)] = _role
+_ROLE_OF_WORD = {word: role for role, words in _WORD_ROLES.items() for word in words.split()}
+# After a preposition, as in "of course" and "for example".
+_IDIOM_NOUNS = {"course", "example", "instance", "fact", "order", "addition", "general", "turn"}
+_FUNCTION_WORDS = {"and": Tag.CONJ, "of": Tag.PREP, "the": Tag.DET, "a": Tag.DET}
+_FUNCTION_WORDS |= dict.fromkeys(["in", "for", "to", "with", "on"], Tag.PREP)
+_TITLE_WORD = re.compile(rf"[{UNSPACED_SCRIPTS}]|\w+(?:['.-]\w+)*")
+_CAPITALISE_NOUNS = ("de", "lb")
+_LONGEST_WORD = 40
+LONGEST_TITLE = 7
+COMMON_STEMS = 600
+CONTEXT_IDS = COMMON_STEMS + len(Tag) + len(Role)
+
+
+class TitleText:
+    """Arrays over the text's tokens. `add` appends words that titles may use and the text lacks.
+
+    A title is a row of token indices, padded with `end`.
+    """
+
+    def __init__(self, prose: Prose, tagger: Tagger) -> None:
+        self.prose, self.size = prose, len(prose.types)
+        self.is_english = prose.lexicon.language.code == "en"
+        lexicon, types = prose.lexicon, prose.types
+        self._word_ids = defaultdict(count(len(lexicon.lower_index)).__next__, lexicon.lower_index)
+        self.words = lexicon.lower_ids[types]
+        self.lowers: list[str] = []  # By word. `add` keeps it up to date.
+        self.stems = prose.stems
+        self.stem_count = len(lexicon.stems)
+        self.tags, self.roles = self._tag(tagger)
+        self.is_content = (self.roles >= Role.NOUN) & (self.roles <= Role.FINITE)
+        self.is_content &= self.tags != Tag.AUX
+
+        sentence_bounds = prose.sentence_bounds
+        self.sentences = np.repeat(np.arange(len(sentence_bounds) - 1), np.diff(sentence_bounds))
+        self.places = np.arange(self.size) - sentence_bounds[self.sentences]  # In the sentence.
+        self.left, self.right = np.roll(self.roles, 1), np.roll(self.roles, -1)
+        self.left[sentence_bounds[:-1]] = self.right[sentence_bounds[1:] - 1] = Role.EDGE
+        self.is_capitalised = lexicon.is_capitalised[types] & (self.places > 0)
+        cue = self.roles == Role.CUE
+        self.is_announced = np.convolve(cue, [False, True, True, True])[: self.size]
+        self.opens_block = (find(prose.block_bounds, sentence_bounds[:-1]) >= 0)[self.sentences]
+        self.is_spoken = 2 * sum(block.kind == "turn" for block in prose.blocks) > len(prose.blocks)
+
+        self._stem_ids = dict(lexicon.stem_index)
+        added = self.add(["", *_FUNCTION_WORDS], [Tag.PUNCT, *_FUNCTION_WORDS.values()])
+        self.end, self.and_, self.of, self.the = added[:4].tolist()
+        self.function_words = added[1:]
+
+    def _tag(self, tagger: Tagger) -> tuple[np.ndarray, np.ndarray]:
+        """Outside English, any word but a stop word counts as a noun, unless its case says not."""
+        lexicon, types = self.prose.lexicon, self.prose.types
+        sound = lexicon.is_word & (lexicon.lengths <= _LONGEST_WORD)
+        if not self.is_english:
+            is_noun = lexicon.is_capitalised | (lexicon.language.code not in _CAPITALISE_NOUNS)
+            content_tags = np.where(is_noun, Tag.NOUN, Tag.ADJ)
+            tags = np.where(sound & ~lexicon.is_stop, content_tags, Tag.OTHER).astype(np.int8)[
+                types
+            ]
+            return tags, _ROLE_OF_TAG[tags]
+        tags = tagger.tag(lexicon, types)
+        fixed = np.fromiter(map(_ROLE_OF_WORD.get, lexicon.lowers, repeat(-1)), np.int8)
+        fixed[~sound & (fixed < 0)] = Role.OTHER
+        roles = np.where(fixed[types] < 0, _ROLE_OF_TAG[tags], fixed[types])
+        roles[1:][(tags[:-1] == Tag.PREP) & lexicon.among(_IDIOM_NOUNS)[types[1:]]] = Role.OTHER
+        return tags, roles
+
+    def add(self, words: Sequence[str], tags: int | Sequence[int]) -> np.ndarray:
+        """Append lower-case words, and return their token indices."""
+        stems = self.prose.lexicon.language.stem(list(words))
+        fresh = range(self.stem_count, self.stem_count + len(words))
+        self.stem_count += len(words)
+        self.stems = np.append(
+            self.stems, np.fromiter(map(self._stem_ids.setdefault, stems, fresh), int)
+        )
+        self.words = np.append(self.words, np.fromiter(map(self._word_ids.__getitem__, words), int))
+        self.lowers = list(self._word_ids)
+        self.tags = np.append(self.tags, np.broadcast_to(tags, len(words)).astype(np.int8))
+        content = [bool(word) and word not in _ROLE_OF_WORD for word in words]
+        self.is_content = np.append(self.is_content, np.array(content, bool))
+        return np.arange(len(self.words) - len(words), len(self.words))
+
+    @staticmethod
+    def split_title(title: str) -> list[str]:
+        """Return a title's words in lower case."""
+        return _TITLE_WORD.findall(title.lower().replace("’", "'"))
+
+    def add_titles(self, titles: Sequence[Sequence[str]]) -> np.ndarray:
+        """Append the words of whole titles, and return the titles as rows of tokens."""
+        rows = np.full((len(titles), LONGEST_TITLE), self.end)
+        lengths = np.array([len(title) for title in titles], int)
+        added = self.add([word for title in titles for word in title], Tag.NOUN)
+        rows[lengths[:, None] > np.arange(LONGEST_TITLE)] = added
+        return rows
+
+    def plurals(self) -> np.ndarray:
+        """For each stem that the text often puts in the plural, a plural token; else -1."""
+        plural, singular = (
+            np.flatnonzero(self.tags[: self.size] == tag) for tag in (Tag.PLURAL, Tag.NOUN)
+        )
+        singular = singular[self.right[singular] != Role.NOUN]
+        tokens = np.full(self.stem_count, -1)
+        plural = plural[~self.is_capitalised[plural]]
+        np.maximum.at(tokens, self.stems[plural], plural)
+        counts = [
+            np.bincount(self.stems[uses], minlength=self.stem_count) for uses in (plural, singular)
+        ]
+        return np.where(3 * counts[0] >= counts[1], tokens, -1)
+
+    def context_ids(self, tokens: np.ndarray) -> np.ndarray:
+        """Identify tokens by their stem if it is common, else by their tag or their punctuation."""
+        tokens = np.clip(tokens, 0, self.size - 1)
+        rows = self.prose.lexicon.background_rows[self.stems[tokens]]
+        tags = self.tags[tokens].astype(int)
+        coarse = COMMON_STEMS + np.where(tags == Tag.PUNCT, len(Tag) + self.roles[tokens], tags)
+        return np.where((rows > 0) & (rows < COMMON_STEMS), rows, coarse)
+
+    def among(self, words: Iterable[str]) -> np.ndarray:
+        """Mark the tokens that are one of the lower-case `words`."""
+        marks = np.zeros(len(self.lowers), bool)
+        marks[[self._word_ids[word] for word in words if word in self._word_ids]] = True
+        return marks[self.words]
+
+    def says_little(self) -> np.ndarray:
+        """Mark the tokens that cannot carry a title alone: single letters and speakers' names."""
+        text = self.prose.text
+        labels = {text[b.start : b.body] for b in self.prose.blocks if b.kind == "turn"}
+        return self.among([*ascii_lowercase, *self.split_title(" ".join(labels))])
