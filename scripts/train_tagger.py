@@ -17,22 +17,13 @@ from thinc.api import Adam, fix_random_seed
 from spacy_toc.common.readers.plain import plain_layout
 from spacy_toc.common.text.prose import Prose, analyse
 from spacy_toc.components.corpus import read_trees
-from spacy_toc.titles.tagger import SUFFIX, UNKNOWN_WORD, Tag, Tagger, windows
+from spacy_toc.titles.tagger import SUFFIX, UNKNOWN_WORD, Tag, Tagger, upstream_tags, windows
 
 CHARACTERS_PER_SOURCE = 250_000
 WORDS, SUFFIXES = 20_000, 2_000
 EPOCHS, BATCH, LEARN_RATE = 4, 1024, 0.004
 SURE_USES, SURE_SHARE, RARE_USES = 30, 0.98, 100
 FORGET_WORD = 0.06  # So that endings and shapes learn to stand in for unknown words.
-PENN_TAGS = {
-    "NN": Tag.NOUN, "NNS": Tag.PLURAL, "NNP NNPS": Tag.NAME, "JJ JJR JJS AFX": Tag.ADJ,
-    "VBG": Tag.GERUND, "VBN": Tag.PARTICIPLE, "POS": Tag.POSSESSIVE, "VB VBP": Tag.VERB,
-    "VBZ": Tag.VERB_S, "VBD": Tag.PAST, "RB RBR RBS RP": Tag.ADV, "MD": Tag.AUX,
-    "DT PDT": Tag.DET, "IN TO": Tag.PREP, "CC": Tag.CONJ, "PRP PRP$ EX": Tag.PRON,
-    "WDT WP WP$ WRB": Tag.WH, "CD": Tag.NUM, "UH": Tag.FILLER,
-}  # fmt: skip
-COARSE = {penn: tag for group, tag in PENN_TAGS.items() for penn in group.split()}
-AUXILIARIES = "be is are was were been being am has have had having do does did"
 
 
 def sample(paths: Sequence[str]) -> list[str]:
@@ -50,25 +41,9 @@ def sample(paths: Sequence[str]) -> list[str]:
 
 
 def teacher_tags(paragraphs: list[str], prose: Prose) -> np.ndarray:
-    """Tag a compound by its last part, and a contraction by its first."""
     teacher = spacy.load("en_core_web_sm", enable=["tok2vec", "tagger"])
-    auxiliaries = set(AUXILIARIES.split())
-    starts: list[int] = []
-    tags: list[int] = []
-    offset = 0
-    doc: Doc
-    for paragraph, doc in zip(paragraphs, teacher.pipe(paragraphs, batch_size=32)):
-        for token in doc:
-            if token.tag_ == "POS" or "'" not in token.norm_.replace("’", "'")[:2]:
-                starts.append(offset + token.idx)
-                tag = COARSE.get(token.tag_, Tag.OTHER)
-                tags.append(Tag.AUX if token.lower_ in auxiliaries else tag)
-        offset += len(paragraph) + 2
-    lexicon = prose.lexicon
-    gold = np.array(tags)[np.searchsorted(starts, prose.ends) - 1]
-    gold[lexicon.flags(lambda word: word.endswith("n't"), lexicon.lowers)[prose.types]] = Tag.AUX
-    gold[~lexicon.is_word[prose.types] & (gold != Tag.NUM)] = Tag.PUNCT
-    return gold
+    docs = teacher.pipe((f"{paragraph}\n\n" for paragraph in paragraphs), batch_size=32)
+    return upstream_tags(Doc.from_docs(list(docs), ensure_whitespace=False), prose).astype(int)
 
 
 def sole_tags(word_ids: np.ndarray, gold: np.ndarray, size: int) -> np.ndarray:

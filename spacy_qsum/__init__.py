@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from .summary import Sentence, Summary
 
@@ -13,22 +13,19 @@ if TYPE_CHECKING:
 __all__ = ["PIPELINE", "Sentence", "Summary", "load"]
 
 PIPELINE = Path(__file__).parent / "pipeline"  # For `spacy.load`.
-_PAPER = Path(__file__).parent / "paper.cfg"
+_CONFIGS = {"paper": Path(__file__).parent / "paper.cfg"}
 
 
-def load(model: str | Path | None = None, *, lang: str | None = None) -> Summarizer:
-    """Load the bundled pipeline, a folder, an installed pipeline, or "paper" for its method."""
-    from spacy.util import load_config, load_model_from_config
+def load(model: str | Path | None = None, *, lang: str | None = None, **options: Any) -> Summarizer:
+    """Load the bundled pipeline, a folder, an installed pipeline, or "paper" for its method.
 
+    `options` are those of `spacy.load`.
+    """
     from spacy_toc.common.bridge.pipelines import load_pipeline
-    from spacy_toc.common.lang.profile import get_profile
     from spacy_toc.common.runtime.files import naming
 
     from .collection import Summarizer
 
-    if model == "paper":
-        config = load_config(_PAPER, {"nlp.lang": get_profile(lang or "en").code})
-        return Summarizer(load_model_from_config(config, auto_fill=True))
-    nlp = load_pipeline(model or PIPELINE, lang)
+    nlp = load_pipeline(_CONFIGS.get(str(model), model or PIPELINE), lang, **options)
     with naming(model or PIPELINE):
         return Summarizer(nlp)

@@ -1,26 +1,42 @@
 """Read documents once, and ask them many questions."""
 
 from collections.abc import Iterable, Mapping
+from pathlib import PurePath
+from typing import Any
 
 from spacy.language import Language
+from spacy.tokens import Doc
 
+from spacy_toc.common.bridge.docs import memo, span_of
 from spacy_toc.common.document.layout import Document
-from spacy_toc.common.runtime.errors import InputError
+from spacy_toc.common.lang.profile import get_profile
+from spacy_toc.common.readers import read_all
+from spacy_toc.common.runtime.errors import InputError, check_type
 
 from .components.ranker import SentenceRanker
-from .components.stage import Stage, make_inquiry, stages_of
-from .sources import Sources
+from .components.stage import (
+    CANDIDATES,
+    PASSAGES,
+    SUMMARY,
+    Stage,
+    make_inquiry,
+    sentences_in,
+    sources_of,
+    stages_of,
+)
+from .retrieval.inquiry import Inquiry
+from .sources import Named, Sources, as_documents, joined_text
 from .summary import Summary
 
 _LARGE = 50_000  # Words.
+Given = str | Document | PurePath
 
 
 class Collection:
-    """Indexed documents. The pipeline's summary components answer each question."""
+    """Indexed documents. The pipeline's summary components answer each question, on arrays."""
 
-    def __init__(self, sources: Sources, stages: list[Stage]) -> None:
-        self.sources = sources
-        self._stages = stages
+    def __init__(self, sources: Sources, nlp: Language) -> None:
+        self.sources, self._nlp = sources, nlp
         if len(sources.index.stream) > _LARGE:  # Tables are built at first use: have that over.
             self.summarize(sources.index.quote(int(sources.index.sentences.costs.argmax())))
 
@@ -31,31 +47,99 @@ class Collection:
 
         With no query and no title, the summary is a general one.
         """
-        inquiry = make_inquiry(self.sources, query, title, words, explain=explain)
-        for stage in self._stages:
+        return self._answer(make_inquiry(self.sources, query, title, words, explain=explain))
+
+    def _answer(self, inquiry: Inquiry) -> Summary:
+        for stage in stages_of(self._nlp):
             stage.process(inquiry)
         return self.sources.summary(inquiry)
+
+
+class DocCollection(Collection):
+    """For a pipeline with components of the user's own: they need all the documents as a `Doc`.
+
+    Those at its start that annotate tokens, such as a parser, run once. The rest run for each query.
+    """
+
+    def __init__(self, named: list[tuple[str | int, Document]], nlp: Language) -> None:
+        text, starts = joined_text([document for _, document in named])
+        doc = nlp.tokenizer(text)
+        doc.spans["sources"] = [
+            span_of(doc, start, start + len(document.text), name if isinstance(name, str) else "")
+            for start, (name, document) in zip(starts, named)
+        ]
+        self._pipes = list(nlp.pipeline)
+        while _annotates_tokens(nlp, self._pipes[0][0]):
+            doc = self._pipes.pop(0)[1](doc)
+        memo(doc).update(documents=named, places=starts)
+        self._doc: Doc = doc
+        self._ranker = next(pipe for _, pipe in self._pipes if isinstance(pipe, SentenceRanker))
+        super().__init__(sources_of(doc, self._ranker.upstream), nlp)
+
+    def _answer(self, inquiry: Inquiry) -> Summary:
+        doc, upstream = self._doc, self._ranker.upstream
+        for key in PASSAGES, CANDIDATES, SUMMARY:
+            doc.spans.pop(key, None)
+        doc._.qsum_query, doc._.qsum_title = inquiry.query, inquiry.title
+        doc._.qsum_words, doc._.qsum_explain = inquiry.words, inquiry.explain
+        doc._.qsum_expansion = doc._.qsum_topic = None
+        for _, pipe in self._pipes:
+            if pipe is self._ranker:
+                pipe.set_annotations([doc], ranked := pipe.predict([doc]))
+                inquiry = ranked[0]
+                written = {
+                    (s.start, s.end): pick for s, pick in zip(doc.spans[SUMMARY], inquiry.picks)
+                }
+            else:
+                doc = pipe(doc)
+        sources, spans = sources_of(doc, upstream), doc.spans[SUMMARY]  # A later one may edit them.
+        inquiry.picks = [
+            pick
+            for span in spans
+            for pick in (
+                [written[span.start, span.end]]
+                if (span.start, span.end) in written
+                else [inquiry.pick(sentence, 0) for sentence in sentences_in([span], sources)]
+            )
+        ]
+        return sources.summary(inquiry)
 
 
 class Summarizer:
     """A spaCy pipeline with a `sentence_ranker`, ready to index collections."""
 
     def __init__(self, nlp: Language) -> None:
+        check_type("nlp", nlp, Language)
         self.nlp = nlp
         if not any(isinstance(stage, SentenceRanker) for stage in stages_of(nlp)):
             raise InputError("the pipeline has no sentence_ranker")
 
     def index(
-        self, documents: Mapping[str, str | Document] | Iterable[str | Document] | str | Document
+        self, documents: Mapping[str, str | Document] | Iterable[Given] | Given
     ) -> Collection:
         """Index texts by name, or a list of them, in which a text is named by its position.
 
-        A `Document` from `spacy_toc.common.readers` keeps its own name and its pages or times.
+        A `Path` of a file or folder, or a `Document`, keeps its own name and its pages or times.
         """
-        named: Iterable[tuple[str | int, str | Document]]
-        if isinstance(documents, Mapping):
-            named = documents.items()
+        named = as_documents(_named(documents))
+        stages = [pipe for _, pipe in self.nlp.pipeline]
+        if all(isinstance(pipe, Stage) and "tokens" not in pipe.upstream for pipe in stages):
+            return Collection(Sources.join(named, get_profile(self.nlp.lang or "en")), self.nlp)
+        return DocCollection(named, self.nlp)
+
+
+def _named(documents: Any) -> Named:
+    if isinstance(documents, Mapping):
+        yield from documents.items()
+        return
+    is_one = isinstance(documents, str | bytes | Doc) or not isinstance(documents, Iterable)
+    for number, given in enumerate([documents] if is_one else documents):
+        if isinstance(given, PurePath):
+            yield from ((document.id, document) for document in read_all(given))
         else:
-            listed = [documents] if isinstance(documents, str | Document) else documents
-            named = ((d.id if isinstance(d, Document) else i, d) for i, d in enumerate(listed))
-        return Collection(Sources.join(named, self.nlp.lang or "en"), stages_of(self.nlp))
+            yield given.id if isinstance(given, Document) else number, given
+
+
+def _annotates_tokens(nlp: Language, name: str) -> bool:
+    assigns = nlp.get_pipe_meta(name).assigns
+    return any(kind.startswith(("token.", "doc.tensor", "doc.sents")) for kind in assigns)

@@ -8,16 +8,41 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 
-from spacy_toc.common.runtime.errors import InputError
+from spacy_toc.common.runtime.errors import InputError, check_type
+from spacy_toc.factories.components import SHARED_CONFIG, row_network
 
-for _name in ("query", "title", "words", "references", "relevant", "expansion", "result"):
+for _name in ("query", "title", "words", "references", "relevant", "expansion", "topic", "result"):
     Doc.set_extension(f"qsum_{_name}", default=None, force=True)
 Doc.set_extension("qsum_explain", default=False, force=True)
 
 
 @Language.factory(
+    "passage_retriever",
+    requires=["doc._.qsum_query"],
+    assigns=["doc.spans"],
+    default_config={
+        "words": 3500,
+        "encoder": SHARED_CONFIG["encoder"],
+        "upstream": SHARED_CONFIG["upstream"],
+    },
+)
+def make_passage_retriever(
+    nlp: Language, name: str, *, words: int, encoder: Any, upstream: list[str]
+) -> Any:
+    """Keep so many words of the passages that are nearest the query."""
+    from spacy_toc.common.ml.encoders import Encoder
+
+    from .components.retriever import PassageRetriever
+
+    check_type(f"{name}: encoder", encoder, Encoder)
+    encoder.bind(nlp.vocab)
+    return PassageRetriever(encoder, words, upstream)
+
+
+@Language.factory(
     "cem_term_expander",
-    assigns=["doc._.qsum_expansion"],
+    requires=["doc._.qsum_query"],
+    assigns=["doc._.qsum_expansion", "doc._.qsum_topic"],
     default_config={
         "narrow": True,
         "min_documents": 3,
@@ -38,15 +63,16 @@ def make_cem_term_expander(
 ) -> Any:
     """Cluster the terms of the passages on the query or, without `narrow`, of all documents."""
     from .components.term_expander import TermExpander
-    from .paper.topic import Clustering
+    from .paper.steps import Clustering
+    from .retrieval.inquiry import TopicSettings
 
     if min(min_documents, terms_per_cluster, iterations) < 1:
         raise InputError(f"{name}: min_documents, terms_per_cluster and iterations start at 1")
-    settings = Clustering(min_documents, terms_per_cluster, iterations, seed)
-    return TermExpander(settings, narrow=narrow)
+    topic = TopicSettings(narrow, min_documents)
+    return TermExpander(topic, Clustering(terms_per_cluster, iterations, seed))
 
 
-@Language.factory("marcu_aligner", assigns=["doc.spans"])
+@Language.factory("marcu_aligner", requires=["doc._.qsum_query"], assigns=["doc.spans"])
 def make_marcu_aligner(nlp: Language, name: str) -> Any:
     """Keep each document's sentences that align with the query."""
     from .components.aligner import Aligner
@@ -56,13 +82,25 @@ def make_marcu_aligner(nlp: Language, name: str) -> Any:
 
 @Language.factory(
     "sentence_ranker",
+    requires=["doc._.qsum_query"],
     assigns=["doc.spans", "doc._.qsum_result"],
     default_config={
         "method": "learned",
-        "pretrained": True,
-        "features": ["paper", "keywords", "meaning", "form"],
+        **SHARED_CONFIG,
+        "features": ["keywords", "meaning", "form"],
         "bigrams": True,
-        "width": 64,
+        "width": None,
+        "model": {
+            "@architectures": "spacy_qsum.RankerNetworks.v1",
+            "sentences": row_network(64, 32, id_width=4),
+            "pairs": row_network(32, id_width=4),
+            "answers": row_network(48, id_width=4),
+            "verdict": row_network(24, id_width=4),
+        },
+        "scorer": {"@scorers": "spacy_qsum.summary_scorer.v1"},
+        "reranker": None,
+        "min_on_topic": 0.5,
+        "min_chance": 0.01,
         "weights": [0.2, 0.04, 0.4, 0.36],
         "max_sentences": 10,
         "max_common_terms": 8,
@@ -72,6 +110,8 @@ def make_marcu_aligner(nlp: Language, name: str) -> Any:
         "qsum_rouge2_f1": 1.0,
         "qsum_rougeSU4_f1": 0.0,
         "qsum_on_target": 0.0,
+        "qsum_found": 0.0,
+        "qsum_first": 0.0,
     },
 )
 def make_sentence_ranker(
@@ -82,7 +122,14 @@ def make_sentence_ranker(
     pretrained: bool,
     features: list[str],
     bigrams: bool,
-    width: int,
+    width: int | None,
+    model: Any,
+    encoder: Any,
+    scorer: Any,
+    reranker: Any,
+    upstream: list[str],
+    min_on_topic: float,
+    min_chance: float,
     weights: list[float],
     max_sentences: int,
     max_common_terms: int,
@@ -92,6 +139,7 @@ def make_sentence_ranker(
     from .paper.ordering import MOST_STOPS
     from .paper.ranker import PaperRanker
     from .ranking.features import GROUPS
+    from .ranking.ranker import Thresholds
 
     if method not in ("learned", "paper"):
         raise InputError(f'{name}: method must be "learned" or "paper"')
@@ -99,15 +147,39 @@ def make_sentence_ranker(
         raise InputError(f"{name}: features must be some of {', '.join(GROUPS)}")
     if len(weights) != 4 or not 1 <= max_sentences <= MOST_STOPS:
         raise InputError(f"{name}: give four weights, and max_sentences from 1 to {MOST_STOPS}")
+    if width:  # A short way to size the two networks for summaries.
+        model.get_ref("sentences").attrs["hidden"] = [width, width // 2]
+        model.get_ref("pairs").attrs["hidden"] = [width // 2]
     return SentenceRanker(
         nlp.vocab,
+        model,
         name,
         paper=PaperRanker(weights, max_sentences, max_common_terms) if method == "paper" else None,
         features=features,
         bigrams=bigrams,
-        width=width,
+        thresholds=Thresholds(min_on_topic, min_chance),
+        reranker=reranker,
+        encoder=encoder,
+        scorer=scorer,
+        upstream=upstream,
         pretrained=pretrained,
     )
+
+
+@registry.architectures("spacy_qsum.RankerNetworks.v1")
+def make_ranker_networks(sentences: Any, pairs: Any, answers: Any, verdict: Any) -> Any:
+    """Two networks for summaries, and two for specific questions."""
+    from spacy_toc.common.ml.layers import build_group
+
+    return build_group(sentences=sentences, pairs=pairs, answers=answers, verdict=verdict)
+
+
+@registry.scorers("spacy_qsum.summary_scorer.v1")
+def make_summary_scorer() -> Callable[..., dict[str, float]]:
+    """ROUGE, and how often the marked evidence is quoted."""
+    from .components.corpus import summary_scores
+
+    return summary_scores
 
 
 @registry.readers("spacy_qsum.QueryCorpus.v1")
@@ -117,8 +189,12 @@ def make_query_corpus(
     trees: str | list[str] | None = None,
     queries_per_set: int = 25,
     mixed_sets: int = 0,
+    question_trees: str | list[str] | None = None,
+    variations: float = 0,
 ) -> Callable[[Language], Iterable[Example]]:
     """Queries with references as examples, and more made from the titled `trees`."""
     from .components.corpus import QueryCorpus
 
-    return QueryCorpus(path, balance, trees, queries_per_set, mixed_sets)
+    return QueryCorpus(
+        path, balance, trees, queries_per_set, mixed_sets, question_trees, variations
+    )

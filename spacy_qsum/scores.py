@@ -1,34 +1,41 @@
-"""ROUGE-1, -2 and -SU4 of summaries, and the share of their words from relevant passages."""
+"""Score a result: ROUGE against references, and whether it quotes the marked evidence."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from statistics import fmean
+from typing import Any
 
 from spacy_toc.common.ml.rouge import tokenize
 
 from .sets import Query
-from .summary import Summary
 
 _MOST_SKIPPED = 4
 
 
-def score_summary(query: Query, summary: Summary) -> dict[str, float]:
-    """Return percentages; those of ROUGE are means over the references."""
-    scores: dict[str, list[float]] = defaultdict(list)
-    offered = _units(summary.text)
-    for reference in query.references:
-        for metric, wanted in _units(reference).items():
-            shared = (wanted & offered[metric]).total()
-            scores[f"{metric}_f1"] += [200 * shared / ((wanted + offered[metric]).total() or 1)]
-            scores[f"{metric}_recall"] += [100 * shared / (wanted.total() or 1)]
+def score_result(query: Query, result: Mapping[str, Any]) -> dict[str, float]:
+    """Return percentages for the JSON result of documents that are named by their positions."""
+    scores = _rouge(query.references, result["summary"])
+    sentences, is_declined = result["sentences"], 100 * (not result["sentences"])
+    if not query.is_answered:
+        scores["declined"] = is_declined
+    if query.is_specific:
+        scores |= {
+            "found": 100 * _has_evidence(query, sentences),
+            "first": 100 * _has_evidence(query, sentences[:1]),
+            "wrongly_declined": is_declined,
+        }
+    if query.is_specific or not query.is_answered:
+        scores["confidence_error"] = (
+            100 * (result["confidence"] - scores.get("found", 0) / 100) ** 2
+        )
     if query.relevant:
         words = [
-            any(n == number and start <= sentence.start < end for n, start, end in query.relevant)
-            for number, sentence in zip(summary.source_numbers, summary.sentences)
-            for _ in sentence.text.split()
+            any(n == s["source"] and start <= s["start"] < end for n, start, end in query.relevant)
+            for s in sentences
+            for _ in s["text"].split()
         ]
-        scores["on_target"] = [100 * sum(words) / (len(words) or 1)]
-    return {name: fmean(values) for name, values in scores.items()}
+        scores["on_target"] = 100 * sum(words) / (len(words) or 1)
+    return scores
 
 
 def average(rows: Iterable[dict[str, float]]) -> dict[str, float]:
@@ -38,6 +45,30 @@ def average(rows: Iterable[dict[str, float]]) -> dict[str, float]:
         for name, value in row.items():
             columns[name].append(value)
     return {name: fmean(values) for name, values in columns.items()}
+
+
+def _has_evidence(query: Query, sentences: list[Mapping[str, Any]]) -> bool:
+    """Whether they cover half of a marked passage, or one of them lies half within one."""
+    for source, start, end in query.passages:
+        own = [(s["start"], s["end"]) for s in sentences if s["source"] == source]
+        shared = [max(0, min(end, last) - max(start, first)) for first, last in own]
+        is_within = any(2 * size >= last - first for size, (first, last) in zip(shared, own))
+        if is_within or 2 * sum(shared) >= end - start:
+            return True
+    return False
+
+
+def _rouge(references: Iterable[str], summary: str) -> dict[str, float]:
+    """Means over the references."""
+    offered = _units(summary)
+    rows: list[dict[str, float]] = []
+    for reference in references:
+        rows.append(row := {})
+        for metric, wanted in _units(reference).items():
+            shared = (wanted & offered[metric]).total()
+            row[f"{metric}_f1"] = 200 * shared / ((wanted + offered[metric]).total() or 1)
+            row[f"{metric}_recall"] = 100 * shared / (wanted.total() or 1)
+    return average(rows)
 
 
 def _units(text: str) -> dict[str, Counter]:

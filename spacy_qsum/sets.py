@@ -5,6 +5,8 @@ from typing import Any
 
 from spacy_toc.common.runtime.errors import InputError
 
+_QUOTED_SHARE, _LONGEST_EVIDENCE = 1.2, 1000  # The second is in characters.
+
 
 @dataclass
 class Query:
@@ -15,8 +17,32 @@ class Query:
     title: str = ""
     max_words: int | None = None
     references: tuple[str, ...] = ()
-    relevant: tuple[tuple[int, int, int], ...] = ()  # Document, start, end.
+    relevant: tuple[tuple[int, int, int], ...] | None = (
+        None  # Document, start, end; () for no answer.
+    )
     source: str = ""  # Scores are averaged within each source first.
+    is_off_topic: bool = False
+    is_broad: bool = False  # Whatever its passages and references suggest.
+    is_made: bool = False  # By a program, so that its wording shows nothing of what people want.
+
+    @property
+    def passages(self) -> tuple[tuple[int, int, int], ...]:
+        """The relevant ones, if any are marked."""
+        return self.relevant or ()
+
+    @property
+    def is_answered(self) -> bool:
+        """Whether the documents have anything on it."""
+        return bool(self.references or self.relevant)
+
+    @property
+    def is_specific(self) -> bool:
+        """Whether the marked passages are themselves the answer, and no summary of them is."""
+        size = sum(end - start for _, start, end in self.passages)
+        quoted = sum(map(len, self.references))
+        return not self.is_broad and 0 < size <= (
+            _QUOTED_SHARE * quoted if quoted else _LONGEST_EVIDENCE
+        )
 
 
 @dataclass
@@ -24,8 +50,9 @@ class DocumentSet:
     """Texts that are indexed together, and the questions asked of them."""
 
     id: Any
-    documents: list[str]
+    documents: list[Any]  # Texts, or in training a reader's documents.
     queries: list[Query]
+    is_foreign: bool = False  # To be read as if nothing were known of its language but stems.
 
 
 def parse_set(
@@ -49,7 +76,10 @@ def parse_set(
             words is None or (type(words) in (int, float) and words >= 1 and words % 1 == 0),
             '"max_words" must be a whole number above 0',
         )
-        require(references or relevant or not gold, f'query {number} has no "references"')
+        require(
+            references or "relevant" in given or not gold,
+            f'query {number} has no "references" or "relevant"',
+        )
         require(_is_list_of(references, str), '"references" must be a list of strings')
         require(
             _is_list_of(relevant, list)
@@ -64,8 +94,9 @@ def parse_set(
                 title or "",
                 words and int(words),
                 tuple(references),
-                tuple(map(tuple, relevant)),
+                None if references and not relevant else tuple(map(tuple, relevant)),
                 source,
+                bool(given.get("off_topic")),
             )
         )
     return DocumentSet(name, record["documents"], queries)

@@ -1,20 +1,41 @@
 """Documents joined into one indexed text, and the way back from it to each of them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 
 from spacy_toc.common.document.layout import CONTENT_KINDS, PROSE_KINDS, Block, Document, Layout
+from spacy_toc.common.lang.profile import Profile
 from spacy_toc.common.readers.plain import plain_layout
-from spacy_toc.common.text.prose import Prose, analyse
+from spacy_toc.common.runtime.errors import check_type
+from spacy_toc.common.text.prose import analyse
+from spacy_toc.common.text.scanning import NO_MARKS, Marks
 
 from .index.index import Index
 from .retrieval.inquiry import Inquiry, Pick
 from .summary import Sentence, Summary
 
+Named = Iterable[tuple[str | int, Document | str]]
 _SEPARATOR = "\n\n"
 _EXPANSION_SHOWN = 30
+
+
+def as_documents(named: Named) -> list[tuple[str | int, Document]]:
+    """Read each bare text as plain text."""
+    documents = []
+    for name, given in named:
+        check_type(f"document {name!r}", given, str, Document)
+        read = Document(str(name), given, plain_layout(given)) if isinstance(given, str) else given
+        documents.append((name, read))
+    return documents
+
+
+def joined_text(documents: Sequence[Document]) -> tuple[str, list[int]]:
+    """Return the documents as one text, and where each starts."""
+    sizes = (len(document.text) + len(_SEPARATOR) for document in documents[:-1])
+    return _SEPARATOR.join(document.text for document in documents), [0, *accumulate(sizes)]
 
 
 @dataclass
@@ -24,54 +45,62 @@ class Sources:
     names: list[str | int]
     documents: list[Document]
     index: Index
+    places: np.ndarray  # Where each starts in the `Doc` that it came from, if any.
 
     @classmethod
-    def join(cls, named: Iterable[tuple[str | int, Document | str]], lang: str) -> "Sources":
+    def join(
+        cls, named: Named, language: Profile, places: Sequence[int] = (), marks: Marks = NO_MARKS
+    ) -> "Sources":
         """Analyse the documents as one text, which is much quicker than one by one."""
-        names, documents, blocks, starts = [], [], [], [0]
-        for name, given in named:
-            document = (
-                Document(str(name), given, plain_layout(given)) if isinstance(given, str) else given
-            )
-            shift = starts[-1]
-            blocks += [
-                Block(start + shift, end + shift, kind, body + shift)
-                for start, end, kind, body in document.layout.blocks
+        pairs = as_documents(named)
+        documents = [document for _, document in pairs]
+        text, starts = joined_text(documents)
+        layout = Layout()
+        for shift, document in zip(starts, documents):
+            own = document.layout
+            layout.blocks += [
+                Block(a + shift, b + shift, kind, c + shift) for a, b, kind, c in own.blocks
             ]
-            names.append(name)
-            documents.append(document)
-            starts.append(shift + len(document.text) + len(_SEPARATOR))
-        text = _SEPARATOR.join(document.text for document in documents)
-        prose = analyse(text, Layout(blocks), lang, CONTENT_KINDS)
-        return cls(names, documents, Index(prose, np.array(starts[:-1] or [0])))
-
-    @classmethod
-    def single(cls, prose: Prose) -> "Sources":
-        """Index one text that is already analysed."""
-        document = Document("", prose.text, prose.layout)
-        if any(block.kind in CONTENT_KINDS - PROSE_KINDS for block in prose.layout.blocks):
-            prose = analyse(prose.text, prose.layout, prose.lexicon.language.code, CONTENT_KINDS)
-        return cls([0], [document], Index(prose, np.zeros(1, np.int64)))
+            layout.headings += [h._replace(start=h.start + shift) for h in own.headings]
+        moves = [
+            (place, place + len(d.text), start)
+            for place, d, start in zip(places, documents, starts)
+        ]
+        prose = analyse(
+            text, layout, language, CONTENT_KINDS, Marks(*(_moved(m, moves) for m in marks))
+        )
+        index = Index(prose, np.array(starts))
+        return cls([name for name, _ in pairs], documents, index, np.array(places or starts))
 
     def summary(self, inquiry: Inquiry) -> Summary:
         """Return the inquiry's result, with offsets that index each source's own text."""
-        expansion = None
-        if inquiry.explain:
-            expansion = inquiry.expansion.added_terms() if inquiry.is_matched else []
+        picks, question = inquiry.picks, inquiry.question
+        numbers = [int(self.index.sources[pick.sentence]) for pick in picks]
+        places = [
+            (source, pick.sentence - i) for i, (source, pick) in enumerate(zip(numbers, picks))
+        ]
+        passages = accumulate(place != before for before, place in zip([None, *places], places))
         return Summary(
             inquiry.query,
-            inquiry.is_matched,
-            [self._sentence(pick, explain=inquiry.explain) for pick in inquiry.picks],
-            expansion and expansion[:_EXPANSION_SHOWN],
+            bool(picks),
+            [self._sentence(*found, explain=inquiry.explain) for found in zip(picks, passages)],
+            list(inquiry.expansion or ())[:_EXPANSION_SHOWN] if inquiry.explain else None,
+            round(inquiry.confidence, 3),
+            question.missing,
             self,
-            [int(self.index.sources[pick.sentence]) for pick in inquiry.picks],
-            [keyword.term for keyword in inquiry.question.keywords if keyword.strength == 1],
+            numbers,
+            [
+                term
+                for keyword in question.keywords
+                if keyword.strength == 1
+                for term in keyword.forms
+            ],
         )
 
-    def _sentence(self, pick: Pick, *, explain: bool) -> Sentence:
+    def _sentence(self, pick: Pick, passage: int, *, explain: bool) -> Sentence:
         index = self.index
         source, speaker = index.sources[pick.sentence], index.sentences.speakers[pick.sentence]
-        shift = int(index.source_starts[source])
+        shift, kind = int(index.source_starts[source]), index.sentences.kinds[pick.sentence]
         strongest = sorted(pick.reasons, key=lambda reason: -reason[1])
         return Sentence(
             index.prose.quote(pick.start, pick.end),
@@ -81,5 +110,17 @@ class Sources:
             round(pick.score, 3),
             index.sentences.speaker_names[speaker] if speaker >= 0 else None,
             features={name: round(share, 2) for name, share in strongest} if explain else None,
+            headings=index.headings.trail(pick.sentence),
+            passage=int(passage),
+            kind=None if kind in PROSE_KINDS - {"item"} else kind,
             **self.documents[source].layout.locate(pick.start - shift),  # type: ignore[arg-type]
         )
+
+
+def _moved(offsets: np.ndarray | None, moves: list[tuple[int, int, int]]) -> np.ndarray | None:
+    """From offsets in a `Doc` to offsets in the joined text. A move is (start, end, new start)."""
+    if offsets is None:
+        return None
+    firsts = np.atleast_2d(offsets)[0]
+    parts = (offsets[..., slice(*firsts.searchsorted((a, b)))] + to - a for a, b, to in moves)
+    return np.concatenate(list(parts), axis=-1)

@@ -26,6 +26,9 @@ class Sentence:
     page: int | None = None
     time: float | None = None
     features: dict[str, float] | None = None  # The strongest, where an explanation was asked for.
+    headings: list[str] = field(default_factory=list, hash=False)  # Outermost first.
+    passage: int = 1  # Shared by sentences that stand together, here and in their source.
+    kind: str | None = None  # Of its block, unless that is a paragraph or a turn.
 
     def to_json(self) -> dict[str, Any]:
         """Return the fields that have a value."""
@@ -40,6 +43,8 @@ class Summary:
     matched: bool
     sentences: list[Sentence]
     expansion: list[str] | None = None  # Where an explanation was asked for.
+    confidence: float = 0  # The chance that the answer is there.
+    missing: list[str] = field(default_factory=list)  # The query's words that no document has.
     # For the HTML page: the sources, each sentence's number among them, and the query's terms.
     sources: Sources | None = field(default=None, repr=False, compare=False)
     source_numbers: list[int] = field(default_factory=list, repr=False, compare=False)
@@ -59,6 +64,7 @@ class Summary:
     def to_json(self) -> dict[str, Any]:
         """Return what `--format json` prints, less the id."""
         row = {"query": self.query, "matched": self.matched, "summary": self.text}
+        row |= {"confidence": self.confidence, "missing": self.missing}
         row["sentences"] = [sentence.to_json() for sentence in self.sentences]
         return row if self.expansion is None else row | {"expansion": self.expansion}
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from .common.runtime.errors import check_type
+
 if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
@@ -14,13 +16,17 @@ if TYPE_CHECKING:
 __all__ = ["contents", "load", "read"]
 
 PIPELINE = Path(__file__).parent / "pipeline"
+_CONFIGS = {"paper": Path(__file__).parent / "paper.cfg"}
 
 
-def load(**overrides: Any) -> Language:
-    """Load the bundled pipeline. `spacy.load("spacy_toc")` calls this, with its own arguments."""
-    from spacy.util import load_model_from_path
+def load(model: str | Path | None = None, *, lang: str | None = None, **options: Any) -> Language:
+    """Load the bundled pipeline, "paper" for its method, a folder or an installed pipeline.
 
-    return load_model_from_path(PIPELINE, **overrides)
+    `options` are those of `spacy.load`, which calls this for "spacy_toc".
+    """
+    from .common.bridge.pipelines import load_pipeline
+
+    return load_pipeline(_CONFIGS.get(str(model), model or PIPELINE), lang, **options)
 
 
 def read(
@@ -30,21 +36,27 @@ def read(
 
     What of the file cannot be read is named in a warning.
     """
+    from spacy.language import Language
+
     from .common.bridge.docs import make_doc
     from .common.readers import read_document
     from .common.readers.trees import without_headings
 
+    check_type("nlp", nlp, Language)
     document = read_document(path, encoding=encoding)
     return make_doc(without_headings(document) if ignore_headings else document, nlp)
 
 
 def contents(doc: Doc, name: str = "") -> Contents:
     """Return a processed `Doc`'s outline, to print, to save or to show in a notebook."""
+    from spacy.tokens import Doc
+
     from .common.bridge.docs import prose_of
     from .common.bridge.outline import get_sections
     from .common.document.layout import Document
     from .render.contents import Contents
 
+    check_type("doc", doc, Doc)
     prose = prose_of(doc)
     return Contents(
         Document(name, prose.text, prose.layout), get_sections(doc), doc.lang_, prose.lexicon.mended

@@ -126,14 +126,14 @@ def evaluate(
     from spacy_toc.common.runtime.records import read_records
 
     from ..batch import answer_set
-    from ..scores import average, score_summary
+    from ..scores import average, score_result
     from ..sets import parse_set
 
     announce_compiling()
     summarizer, rows = load(model, lang=lang), []
     for where, record in progress(read_records(gold), "Scoring"):
         answers = answer_set(summarizer, parse_set(record, where, gold=True))
-        rows += [score_summary(query, summary) for query, summary in answers]
+        rows += [score_result(query, summary.to_json()) for query, summary in answers]
     if not rows:
         raise InputError(f"{gold}: no queries to score")
     scores = {name: round(value, 3) for name, value in average(rows).items()}

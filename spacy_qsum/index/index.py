@@ -1,17 +1,19 @@
 """A collection, read once so that each question touches little of it."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Set
+from copy import copy
 from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 
-from spacy_toc.common.lang.table import WIDTH, get_background
+from spacy_toc.common.ml.encoders import Encoder, TableEncoder
 from spacy_toc.common.ml.vectors import unit_length
 from spacy_toc.common.text.prose import Prose
 from spacy_toc.common.text.ragged import bounds_of, gather, lengths_of, owners_of, runs_of
 
 from .bags import Bags
+from .headings import Headings
 from .sentences import describe_form, find_sentences
 from .terms import Terms, read_terms
 
@@ -20,6 +22,7 @@ Value = TypeVar("Value")
 PASSAGE_WORDS = 100
 _HEADED_BLOCKS = 3  # A heading's terms count as said at the start of this many blocks under it.
 _ENGLISH_SHARE = 0.5
+_FROM_THE_ENCODER = "term_vectors", "has_meanings", "vectors", "passage_vectors", "source_vectors"
 
 
 class Index:
@@ -61,12 +64,18 @@ class Index:
         uses = np.bincount(self.stream, minlength=len(terms.stems))
         self.term_capitals = np.bincount(self.stream, capitals, len(uses)) / (uses + 1)
         is_word = prose.lexicon.is_word.repeat(lengths_of(terms.bounds))[parts]
-        known = np.count_nonzero(terms.rows[self.stream[is_word]])
+        known = np.count_nonzero(terms.table_rows[self.stream[is_word]])
         self.is_english = bool(known > _ENGLISH_SHARE * is_word.sum())
         # How rare each term is in the language, where that is known.
-        self.rarity = get_background().idf[terms.rows] if self.is_english else self.idf + 1
+        self.rarity = self.language.table.idf[terms.table_rows] if self.is_english else self.idf + 1
         self.speaker_terms, self.speaker_bounds = self.find_terms(sentences.speaker_names)
         self._postings, self._posting_bounds = self._post()
+        self.token_positions = token_bounds.astype(np.int32)
+        self.headings = Headings(
+            prose.text, prose.layout, source_starts, sentences.starts, self.passages, self._bags_of
+        )
+        self.encoder: Encoder = TableEncoder()
+        self._by_encoder = {self.encoder.fingerprint: self}
         self._kept: dict[Hashable, Any] = {}
 
     def find_terms(self, texts: list[str]) -> tuple[np.ndarray, np.ndarray]:
@@ -89,14 +98,24 @@ class Index:
         """Return a sentence on one line."""
         return self.prose.quote(self.sentences.starts[sentence], self.sentences.ends[sentence])
 
-    @cached_property
-    def spellings(self) -> list[str]:
-        """The shortest spelling of each term."""
-        spellings = list(self.terms.stems)
-        pairs = zip(self.terms.parts, self.terms.of_part.tolist())
-        for part, term in sorted(pairs, key=lambda pair: -len(pair[0])):
-            spellings[term] = part
-        return spellings
+    def having(self, words: Set[str]) -> np.ndarray:
+        """Mark the sentences that have any of the words. "0" is any number, and "A" any name."""
+        prose, lexicon = self.prose, self.prose.lexicon
+        marks = lexicon.among(words) | lexicon.flags(str.isdigit, lexicon.initials) * ("0" in words)
+        tokens = marks[prose.types]
+        if "A" in words:
+            tokens |= (lexicon.is_capitalised & ~lexicon.is_stop)[prose.types]
+            tokens[self.sentences.tokens[:-1]] = False
+        return lengths_of(bounds_of(tokens)[self.sentences.tokens]) > 0
+
+    def with_encoder(self, encoder: Encoder) -> "Index":
+        """Return an index of the same text whose meanings come from `encoder`."""
+        if encoder.fingerprint not in self._by_encoder:
+            other = self._by_encoder[encoder.fingerprint] = copy(self)
+            other.encoder, other._kept = encoder, {}
+            for name in _FROM_THE_ENCODER:
+                vars(other).pop(name, None)
+        return self._by_encoder[encoder.fingerprint]
 
     @cached_property
     def form(self) -> dict[str, np.ndarray]:
@@ -106,9 +125,13 @@ class Index:
     @cached_property
     def term_vectors(self) -> np.ndarray:
         """Each term's meaning; zeros where it is unknown."""
-        if not self.is_english:
-            return np.zeros((len(self.terms.stems), WIDTH), np.float32)
-        return get_background().vectors(self.terms.rows)
+        vectors = self.encoder.stem_vectors(self.terms, np.arange(len(self.terms.stems)))
+        return vectors * (self.is_english or not isinstance(self.encoder, TableEncoder))
+
+    @cached_property
+    def has_meanings(self) -> bool:
+        """Whether the encoder knows any of the terms."""
+        return bool(self.term_vectors.any())
 
     @cached_property
     def vectors(self) -> np.ndarray:
@@ -136,6 +159,11 @@ class Index:
         pairs = self.stream.astype(np.int64) * len(self.terms.stems) + np.roll(self.stream, -1)
         ids = np.unique(pairs, return_inverse=True)[1].astype(np.int32)
         return ids, np.bincount(ids).astype(np.float32)
+
+    def _bags_of(self, texts: list[str]) -> Bags:
+        terms, bounds = self.find_terms(texts)
+        known = terms >= 0
+        return Bags.count(owners_of(bounds)[known], terms[known], len(texts), len(self.terms.stems))
 
     def _embed(self, bags: Bags) -> np.ndarray:
         weighted = bags.matrix().sqrt()

@@ -2,13 +2,13 @@
 
 import re
 from collections import defaultdict
+from functools import cached_property
 from itertools import count
 
 import numpy as np
 
 from spacy_toc.common.lang.english import FILLERS
 from spacy_toc.common.lang.profile import Profile
-from spacy_toc.common.lang.table import get_background
 from spacy_toc.common.text.lexicon import Lexicon
 from spacy_toc.common.text.ragged import bounds_of, gather
 from spacy_toc.common.text.scanning import scan
@@ -34,9 +34,16 @@ class Terms:
         self.is_content = ~lexicon.is_stop.repeat(lengths)  # Of each part.
         self.is_content &= np.array([part not in empty for part in self.parts], bool)
         self.is_capitalised = lexicon.is_capitalised.repeat(lengths)
-        self.rows = np.zeros(len(ids), np.int32)  # Of each term in the English background.
-        if language.code == "en":
-            self.rows = get_background().rows(self.stems)
+        self.table_rows = language.table.rows(self.stems)
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        """The shortest spelling of each term."""
+        spellings = list(self.stems)
+        pairs = zip(self.parts, self.of_part.tolist())
+        for part, term in sorted(pairs, key=lambda pair: -len(pair[0])):
+            spellings[term] = part
+        return spellings
 
     def expand(self, types: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return the parts of a run of tokens, and where each token's parts start."""

@@ -1,7 +1,6 @@
-"""Cluster terms by the documents that they occur in, with classification EM."""
+"""Section 3: cluster terms by the documents that they occur in, with classification EM."""
 
-from functools import lru_cache
-from math import log, log1p
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,77 +12,63 @@ from ..index.bags import Bags
 SMOOTHING = 0.05
 
 
+class Mixture(NamedTuple):
+    """The parameters of formula 1, as logarithms.
+
+    log p_ik is cluster k's floor, plus a bonus where document i has any of its terms. Only those
+    cells are stored, by document, which keeps a step linear in the collection.
+    """
+
+    priors: np.ndarray  # log π_k
+    floors: np.ndarray
+    bounds: np.ndarray  # Of each document's cells.
+    clusters: np.ndarray
+    bonuses: np.ndarray
+
+
 def cluster_terms(terms: Bags, clusters: int, *, iterations: int, seed: int) -> np.ndarray:
-    """Return each term's cluster. `terms` has a row of documents for each."""
-    labels = _shuffled(len(terms), seed) % clusters
-    room = np.zeros(terms.width + 1, np.int64)  # A document has no more clusters than terms.
-    terms.spread().cumsum(out=room[1:])
-    tables = np.zeros((3, clusters)), np.zeros(terms.width, np.int64)
-    cells = np.zeros(len(terms.terms), np.int64), np.zeros(len(terms.terms))
+    """Algorithm 1: return each term's cluster. `terms` has a bag of documents for each."""
+    labels = np.random.default_rng(seed).permutation(len(terms)) % clusters
     for _ in range(iterations):
-        members = labels.argsort()
-        if not _step(
-            terms.bounds, terms.terms, terms.counts, members, room, *tables, *cells, labels
-        ):
+        mixture = _maximise(terms, labels, clusters)
+        if not _classify(terms.bounds, terms.terms, terms.counts, mixture, labels):
             break
     return labels
 
 
-@lru_cache(maxsize=256)
-def _shuffled(size: int, seed: int) -> np.ndarray:
-    return np.random.default_rng(seed).permutation(size)
+def _maximise(terms: Bags, labels: np.ndarray, clusters: int) -> Mixture:
+    """The M-step: the estimates of π_k and p_ik in section 3.3."""
+    cells, which = np.unique(terms.terms * clusters + labels[terms.rows], return_inverse=True)
+    documents, owners = np.divmod(cells, clusters)
+    counts = np.bincount(which, terms.counts)
+    return Mixture(
+        np.log(np.bincount(labels, minlength=clusters) / len(labels) + 1e-300),
+        -np.log(np.bincount(owners, counts, clusters) / SMOOTHING + terms.width),
+        documents.searchsorted(np.arange(terms.width + 1)),
+        owners,
+        np.log1p(counts / SMOOTHING),
+    )
 
 
 @kernel
-def _step(
+def _classify(
     bounds: np.ndarray,
     documents: np.ndarray,
     counts: np.ndarray,
-    members: np.ndarray,
-    room: np.ndarray,
-    by_cluster: np.ndarray,
-    ends: np.ndarray,
-    cell_clusters: np.ndarray,
-    cell_values: np.ndarray,
+    mixture: Mixture,
     labels: np.ndarray,
 ) -> bool:
-    """Estimate the clusters and move each term to its likeliest. Return whether any moved.
+    """The E-step and C-step: move each term to its likeliest cluster. Return whether any moved.
 
-    log p(document | cluster) is the cluster's floor, plus a bonus where their count is not zero.
-    Only those cells are stored, by document, which keeps a step linear in the collection.
+    The posterior's denominator is the same for all clusters, and so is left out.
     """
-    priors, floors, scores = by_cluster[0], by_cluster[1], by_cluster[2]
-    for cluster in range(len(priors)):
-        priors[cluster] = floors[cluster] = 0
-    for document in range(len(ends)):
-        ends[document] = room[document]
-    for term in members:  # M-step. Terms come cluster by cluster.
-        priors[labels[term]] += 1
-        for entry in range(bounds[term], bounds[term + 1]):
-            document, end = documents[entry], ends[documents[entry]]
-            if end == room[document] or cell_clusters[end - 1] != labels[term]:
-                cell_clusters[end], cell_values[end] = labels[term], 0
-                ends[document] += 1
-            cell_values[ends[document] - 1] += counts[entry]
-            floors[labels[term]] += counts[entry]
-    for cluster in range(len(priors)):
-        priors[cluster] = log(priors[cluster] / len(labels) + 1e-300)
-        floors[cluster] = -log(floors[cluster] / SMOOTHING + len(ends))
-    for document in range(len(ends)):
-        for cell in range(room[document], ends[document]):
-            cell_values[cell] = log1p(cell_values[cell] / SMOOTHING)
-
+    priors, floors, cell_bounds, clusters, bonuses = mixture
     moved = False
-    for term in range(len(labels)):  # E-step and C-step. The posterior's denominator cancels.
-        length = 0.0
+    for term in range(len(labels)):
+        scores = priors + counts[bounds[term] : bounds[term + 1]].sum() * floors
         for entry in range(bounds[term], bounds[term + 1]):
-            length += counts[entry]
-        for cluster in range(len(scores)):
-            scores[cluster] = priors[cluster] + length * floors[cluster]
-        for entry in range(bounds[term], bounds[term + 1]):
-            for cell in range(room[documents[entry]], ends[documents[entry]]):
-                scores[cell_clusters[cell]] += counts[entry] * cell_values[cell]
-        for cluster in range(len(scores)):
-            if scores[cluster] > scores[labels[term]]:
-                labels[term], moved = cluster, True
+            for cell in range(cell_bounds[documents[entry]], cell_bounds[documents[entry] + 1]):
+                scores[clusters[cell]] += counts[entry] * bonuses[cell]
+        if scores.max() > scores[labels[term]]:
+            labels[term], moved = scores.argmax(), True
     return moved

@@ -1,4 +1,4 @@
-"""The paper's last steps: weigh four features, drop redundant sentences, order the rest."""
+"""Sections 6 and 7: weigh four features, drop redundant sentences, order the rest."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +10,8 @@ from spacy_toc.common.ml.vectors import by_highest
 from ..index.bags import Bags
 from ..retrieval.inquiry import Inquiry, Pick
 from .ordering import shortest_path
-from .topic import FEATURES
+from .steps import FEATURES, sentence_features
+from .topic import ask
 
 _SAME_DOCUMENT = 1.6  # Sentences of one document count as this much nearer each other.
 
@@ -25,15 +26,17 @@ class PaperRanker:
 
     def rank(self, inquiry: Inquiry) -> list[Pick]:
         """Return the summary. A lead sentence that exceeds the budget is returned alone."""
-        expansion, index = inquiry.expansion, inquiry.index
-        topic = expansion.topic
-        rows = inquiry.aligned.nonzero()[0]
-        if not len(rows):  # The question matches only by its meaning.
-            return [inquiry.pick(inquiry.focus.sentences[inquiry.focus.scores.argmax()], 0)]
-        shares = by_highest(expansion.features()[:, rows]) * np.array(self.weights)[:, None]
+        index, (topic, weights, *_) = inquiry.index, ask(inquiry)
+        rows = np.arange(len(topic.sentences))
+        for given in inquiry.retrieved, inquiry.candidates:
+            rows = rows if given is None else rows[np.isin(topic.sentences[rows], given)]
+        if not len(rows):
+            return []
+        features = sentence_features(inquiry, inquiry.expansion or {})[:, rows]
+        shares = by_highest(features) * np.array(self.weights)[:, None]  # Section 6.
         scores = shares.sum(axis=0)
         order = (-scores).argsort(kind="stable")
-        best = order[self.without_redundancy(topic.bags, rows[order], expansion.weights)]
+        best = order[self.without_redundancy(topic.bags, rows[order], weights)]
         fitting: list[int] = []
         room = inquiry.words
         for rank, cost in zip(best, index.sentences.costs[topic.sentences[rows[best]]]):

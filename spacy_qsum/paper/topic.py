@@ -1,10 +1,12 @@
-"""The paper's view of a collection: documents, a vocabulary, term clusters and four features."""
+"""Section 2: a topic's sentences, documents and vocabulary, and the query in those terms."""
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import count, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,27 +16,14 @@ from spacy_toc.common.text.ragged import gather, owners_of
 from ..index.bags import Bags
 from ..index.index import Index
 from ..index.terms import read_terms
-from ..retrieval.focus import Focus
-from ..retrieval.question import Question
-from .cem import cluster_terms
+from ..retrieval.inquiry import Inquiry
 
-FEATURES = ("common terms", "cosine with the query", "expanded query", "expanded title")
 _FEWEST_SENTENCES = 4  # Shorter documents are merged.
 _FEWEST_DOCUMENTS = 8  # With fewer, passages stand in for documents.
 _PASSAGE, _LONGEST_DOCUMENT = 10, 100  # In sentences. Alignment is quadratic in their number.
-_ON_TOPIC = 0.5  # The share of the best score that a passage of the focus needs to be clustered.
+_ON_TOPIC = 0.5  # The share of the best score that a retrieved passage needs to be clustered.
 _GENERAL_TERMS = 10
 _APOSTROPHE = re.compile("'.*")
-
-
-@dataclass(frozen=True)
-class Clustering:
-    """The settings of term clustering."""
-
-    min_documents: int = 3
-    terms_per_cluster: int = 15
-    iterations: int = 4
-    seed: int = 0
 
 
 @dataclass
@@ -43,106 +32,73 @@ class Topic:
 
     sentences: np.ndarray
     bags: Bags
+    words: list[str]  # Each term, as it is written.
     stems: np.ndarray  # The index's id for each term.
     documents: np.ndarray  # Bounds among the sentences.
+    contexts: Bags  # The documents by which terms are clustered.
+    in_vocabulary: np.ndarray
     weights: np.ndarray  # log(df) of each term; 0 outside the vocabulary.
-    clusters: np.ndarray  # -1 outside the vocabulary.
-    spell: Callable[[int], str]
+    clusterings: dict[tuple, np.ndarray] = field(default_factory=dict)  # By their settings.
+
+    @cached_property
+    def ids(self) -> dict[str, int]:
+        """Each term's number, by its word."""
+        return dict(zip(self.words, count()))
+
+    def counts(self, words: Iterable[str]) -> np.ndarray:
+        """Return how often each term is among some words."""
+        known = np.array([self.ids[word] for word in words if word in self.ids], np.int64)
+        return np.bincount(known, minlength=len(self.words))
 
 
-@dataclass
-class Expansion:
-    """The paper's three queries, over a topic's terms."""
+class Asked(NamedTuple):
+    """A topic, with the counts of its terms in the question and in the title."""
 
     topic: Topic
     weights: np.ndarray
-    keywords: np.ndarray  # Counts.
-    question: np.ndarray  # Masks of the keywords and their clusters.
+    question: np.ndarray
     title: np.ndarray
 
-    def added_terms(self) -> list[str]:
-        """Return the terms that the clusters added, the most widespread first."""
-        added = ((self.question | self.title) & (self.keywords == 0)).nonzero()[0]
-        order = (-self.weights[added]).argsort(kind="stable")
-        return [self.topic.spell(term) for term in added[order].tolist()]
 
-    def features(self) -> np.ndarray:
-        """Return the four features of each sentence, as (feature, sentence)."""
-        bags = self.topic.bags
-        weights, asked = self.weights[bags.terms], self.keywords[bags.terms]
-        norms = np.sqrt(bags.row_sums((bags.counts * weights) ** 2))
-        norms *= np.sqrt(((self.keywords * self.weights) ** 2).sum())
-        return np.stack(
-            [
-                bags.row_sums((asked > 0) & (weights > 0)),
-                bags.row_sums(asked * bags.counts * weights**2) / np.maximum(norms, 1e-9),
-                bags.row_sums(self.question[bags.terms] * weights),
-                bags.row_sums(self.title[bags.terms] * weights),
-            ]
-        )
+def ask(inquiry: Inquiry) -> Asked:
+    """Return the whole collection as the topic, as in the paper, or the retrieved passages."""
+    settings = inquiry.topic_settings
+    return inquiry.keep(settings, lambda: _with_fallbacks(inquiry, *_topic_and_query(inquiry)))
 
 
-def expand_collection(
-    index: Index, question: Question, query: str, title: str, settings: Clustering
-) -> Expansion:
-    """Expand a query as the paper does, with one set of clusters for the whole collection."""
-    topic, ids = index.keep(settings, lambda: _whole_topic(index, settings))
-
-    def counts(text: str) -> np.ndarray:
-        terms, parts, _ = read_terms([text], index.language)
-        words = [_APOSTROPHE.sub("", terms.parts[part]) for part in parts]
-        words = [word for word in words if word not in FRAMING] or words
-        known = np.array([ids[word] for word in words if word in ids], np.int64)
-        return np.bincount(known, minlength=len(ids))
-
-    keywords, titled = counts(query), counts(title)
-    return _expand(topic, question, keywords if keywords.any() else titled, titled)
-
-
-def expand_focus(
-    index: Index, focus: Focus, question: Question, title: str, settings: Clustering
-) -> Expansion:
-    """Expand a query with clusters of the passages that are on its topic."""
-    bounds = focus.passage_bounds
-    scores = np.maximum.reduceat(focus.scores, bounds[:-1])
-    passages = (scores >= _ON_TOPIC * scores.max()).nonzero()[0]
-    rows, packed = gather(bounds, passages)
-    on_topic = focus.bags.take(rows)
-    if len(passages) >= _FEWEST_DOCUMENTS:  # Otherwise sentences stand in for documents.
-        on_topic = on_topic.merge(owners_of(packed), len(passages))
-    topic = Topic(
-        focus.sentences,
-        focus.bags,
-        focus.terms,
-        bounds,
-        *_cluster(on_topic, on_topic.spread(), settings),
-        lambda term: index.spellings[focus.terms[term]],
+def _topic_and_query(inquiry: Inquiry) -> tuple[Topic, np.ndarray, np.ndarray]:
+    index, (narrow, min_documents) = inquiry.index, inquiry.topic_settings
+    if narrow:
+        topic = _retrieved_topic(inquiry, min_documents)
+        keywords = (inquiry.question.likeness[topic.stems] == 1).astype(np.int64)
+        return topic, keywords, np.isin(topic.stems, index.find_terms([inquiry.title])[0])
+    topic = index.keep(("topic", min_documents), lambda: _whole_topic(index, min_documents))
+    keywords, titled = (
+        topic.counts(_tokens(index, text)) for text in (inquiry.query, inquiry.title)
     )
-    keywords = (question.likeness[focus.terms] == 1).astype(np.int64)
-    titled = np.isin(focus.terms, index.find_terms([title])[0]) if title else 0 * keywords
-    return _expand(topic, question, keywords, titled)
+    return topic, keywords if keywords.any() else titled, titled
 
 
-def _expand(
-    topic: Topic, question: Question, keywords: np.ndarray, titled: np.ndarray
-) -> Expansion:
+def _with_fallbacks(
+    inquiry: Inquiry, topic: Topic, keywords: np.ndarray, titled: np.ndarray
+) -> Asked:
     weights = topic.weights
-    if not question.keywords:  # A general summary asks for the commonest terms.
+    if not inquiry.question.keywords:  # A general summary asks for the commonest terms.
         keywords = titled = np.zeros(len(weights), np.int64)
         keywords[(-weights).argsort(kind="stable")[:_GENERAL_TERMS]] = 1
     if not weights[keywords > 0].any():  # Rare keywords, in any form, are better than none.
-        keywords = keywords | (question.likeness[topic.stems] == 1)
+        keywords = keywords | (inquiry.question.likeness[topic.stems] == 1)
         weights = np.where(keywords > 0, np.maximum(weights, np.log(2)), weights)
-
-    def with_clusters(terms: np.ndarray) -> np.ndarray:
-        chosen = np.zeros(len(weights) + 1, bool)
-        chosen[topic.clusters[terms > 0]] = True
-        return (terms > 0) | (chosen[topic.clusters] & (topic.clusters >= 0))
-
-    return Expansion(topic, weights, keywords, with_clusters(keywords), with_clusters(titled))
+    return Asked(topic, weights, keywords, titled)
 
 
-def _whole_topic(index: Index, settings: Clustering) -> tuple[Topic, dict[str, int]]:
+def _tokens(index: Index, text: str) -> list[str]:
+    terms, parts, _ = read_terms([text], index.language)
+    words = [_APOSTROPHE.sub("", terms.parts[part]) for part in parts]
+    return [word for word in words if word not in FRAMING] or words
+
+
+def _whole_topic(index: Index, min_documents: int) -> Topic:
     """The paper's tokens are unstemmed words that are neither stop words nor numbers."""
     ids: dict[str, int] = defaultdict(count().__next__)
     words = [_APOSTROPHE.sub("", part) for part in index.terms.parts]
@@ -159,12 +115,31 @@ def _whole_topic(index: Index, settings: Clustering) -> tuple[Topic, dict[str, i
     unmerged = _split_sources(np.unique(index.source_bounds))
     documents = _merge_short(unmerged)
     merged = bags.merge(owners_of(documents), len(documents) - 1)
-    spread = bags.merge(owners_of(unmerged), len(unmerged) - 1).spread()
-    clustered = _cluster(merged, spread, settings)
+    spread = bags.merge(owners_of(unmerged), len(unmerged) - 1).spread()  # As section 5 has it.
     stems = np.zeros(len(ids), np.int64)
     stems[of_part[of_part >= 0]] = index.terms.of_part[of_part >= 0]
-    topic = Topic(np.arange(size), bags, stems, documents, *clustered, list(ids).__getitem__)
-    return topic, dict(ids)
+    vocabulary = _vocabulary(merged, spread, min_documents)
+    return Topic(np.arange(size), bags, list(ids), stems, documents, merged, *vocabulary)
+
+
+def _retrieved_topic(inquiry: Inquiry, min_documents: int) -> Topic:
+    """Passages are the documents, and only those that are on the query give the vocabulary."""
+    focus, spellings = inquiry.focus, inquiry.index.terms.spellings
+    bounds = focus.passage_bounds
+    scores = np.maximum.reduceat(focus.scores, bounds[:-1])
+    passages = (scores >= _ON_TOPIC * scores.max()).nonzero()[0]
+    rows, packed = gather(bounds, passages)
+    contexts = focus.bags.take(rows)
+    if len(passages) >= _FEWEST_DOCUMENTS:  # Otherwise sentences stand in for documents.
+        contexts = contexts.merge(owners_of(packed), len(passages))
+    words = [spellings[term] for term in focus.terms.tolist()]
+    vocabulary = _vocabulary(contexts, contexts.spread(), min_documents)
+    return Topic(focus.sentences, focus.bags, words, focus.terms, bounds, contexts, *vocabulary)
+
+
+def _vocabulary(documents: Bags, spread: np.ndarray, least: int) -> tuple[np.ndarray, np.ndarray]:
+    is_common = documents.spread() >= least
+    return is_common, np.log(np.maximum(spread, 1)) * is_common
 
 
 def _split_sources(bounds: np.ndarray) -> np.ndarray:
@@ -182,25 +157,3 @@ def _merge_short(bounds: np.ndarray) -> np.ndarray:
         if min(end - merged[-1], bounds[-1] - end) >= _FEWEST_SENTENCES:
             merged.append(end)
     return np.array([*merged, bounds[-1]])
-
-
-def _cluster(
-    documents: Bags, spread: np.ndarray, settings: Clustering
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return each term's weight, log(spread), and its cluster."""
-    in_vocabulary = documents.spread() >= settings.min_documents
-    size = int(in_vocabulary.sum())
-    clusters = np.full(documents.width, -1)
-    if size:
-        kept = in_vocabulary[documents.terms]
-        rows, times = in_vocabulary.cumsum()[documents.terms[kept]] - 1, documents.counts[kept]
-        counts = Bags.count(
-            rows.repeat(times), documents.rows[kept].repeat(times), size, len(documents)
-        )
-        clusters[in_vocabulary] = cluster_terms(
-            counts,
-            max(1, round(size / settings.terms_per_cluster)),
-            iterations=settings.iterations,
-            seed=settings.seed,
-        )
-    return np.log(np.maximum(spread, 1)) * in_vocabulary, clusters

@@ -4,13 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from spacy_toc.common.ml.networks import Rows
+from spacy_toc.common.ml.networks import Features
 from spacy_toc.common.ml.vectors import project, unit_length
 from spacy_toc.common.runtime.kernels import kernel
-from spacy_toc.common.text.ragged import lengths_of, renumber
+from spacy_toc.common.text.ragged import columns, lengths_of, renumber
 
 from ..index.bags import Bags
-from ..index.index import Index
 from ..retrieval.inquiry import Inquiry
 
 COMMON_WORDS = 4000  # Only these have weights of their own, alone and in pairs.
@@ -19,7 +18,7 @@ ID_RANGE = 2 * COMMON_WORDS + _PAIR_BUCKETS
 
 
 @dataclass
-class Occurrences:
+class PairUses:
     """Every pair of adjacent terms in the focus. A speaker's name is a pair of each turn."""
 
     rows: np.ndarray  # The sentence of the focus.
@@ -29,7 +28,7 @@ class Occurrences:
     counts: np.ndarray  # Of each pair in the whole collection; 0 for a name.
 
 
-def find_pairs(inquiry: Inquiry) -> Occurrences:
+def find_pairs(inquiry: Inquiry) -> PairUses:
     """Collect the pairs of the focus."""
     index, sentences = inquiry.index, inquiry.focus.sentences
     positions, rows = inquiry.positions
@@ -50,10 +49,10 @@ def find_pairs(inquiry: Inquiry) -> Occurrences:
         quoted = np.append(quoted, index.sentences.has_label[sentences[spoken]])
         terms = np.hstack([terms, name_terms.clip(0).astype(terms.dtype)])
         counts = np.append(counts, np.zeros(len(names)))
-    return Occurrences(rows, pairs, quoted, terms, counts)
+    return PairUses(rows, pairs, quoted, terms, counts)
 
 
-def pairs_of(found: Occurrences, shortlist: np.ndarray, size: int) -> tuple[Bags, np.ndarray]:
+def pairs_of(found: PairUses, shortlist: np.ndarray, size: int) -> tuple[Bags, np.ndarray]:
     """Return the shortlisted sentences as bags of pairs, and those pairs' former numbers."""
     places = np.full(size, -1)
     places[shortlist] = np.arange(len(shortlist))
@@ -64,11 +63,11 @@ def pairs_of(found: Occurrences, shortlist: np.ndarray, size: int) -> tuple[Bags
 
 def describe_pairs(
     inquiry: Inquiry,
-    found: Occurrences,
+    found: PairUses,
     which: np.ndarray,
     value: np.ndarray,
     relevance: np.ndarray,
-) -> Rows:
+) -> tuple[Features, np.ndarray]:
     """Describe some pairs, given how valuable and how relevant each sentence of the focus is."""
     index, question = inquiry.index, inquiry.question
     pair_terms = found.terms[:, which]
@@ -78,39 +77,42 @@ def describe_pairs(
     by_pair, by_term = np.zeros((len(found.counts), 4)), np.zeros((len(terms) + 1, 3))
     _tally(found.rows, found.pairs, found.terms, slots, value, relevance, by_pair, by_term)
     totals = by_term.sum(axis=0) / 1000 + 1e-9
-    by_pair, by_term = by_pair[which], by_term[:-1]
-
-    fixed, common = index.keep("term table", lambda: _term_table(index))
-    centre = unit_length(project(inquiry.vectors.T, value))
-    words = np.concatenate(
-        [
-            np.log(by_term / totals + 0.01),
-            np.log(by_term[:, :1] / by_term[:, 2:] + 0.01),
-            fixed[terms],
-            question.likeness[terms, None],
-            index.term_vectors[terms] @ np.array([question.vector, centre]).T,
-        ],
-        axis=1,
-        dtype=np.float32,
-    )
-    asked = np.zeros(len(which), bool)
+    words = _describe_terms(inquiry, terms, by_term[:-1], totals, value)
+    is_asked = np.zeros(len(which), bool)
     for first, second in question.pairs:
-        asked |= (pair_terms[0] == first) & (pair_terms[1] == second)
-    counts, (_, relevant, uses, best) = found.counts[which], by_pair.T
-    own = [*(by_pair[:, :3] / totals).T, uses, best, relevant / uses, np.minimum(counts, 8) + 1]
-    flags = [counts == 0, asked, np.full(len(which), not question.keywords)]
-    logs = np.log(np.array(own, np.float32) + 0.01)
-    numbers = [logs.T, np.array(flags).T, words[places[: len(which)]], words[places[len(which) :]]]
-    first, second = common[pair_terms]
+        is_asked |= (pair_terms[0] == first) & (pair_terms[1] == second)
+    counts, (_, relevant, uses, best) = found.counts[which], by_pair[which].T
+    amounts = by_pair[which, :3] / totals, uses, best, relevant / uses, np.minimum(counts, 8) + 1
+    features = {
+        "uses": np.log(columns(*amounts) + 0.01),
+        "kind of pair": columns(counts == 0, is_asked, np.full(len(which), not question.keywords)),
+        "first word": words[places[: len(which)]],
+        "second word": words[places[len(which) :]],
+    }
+    return features, _pair_ids(index.terms.table_rows[pair_terms])
+
+
+def _describe_terms(
+    inquiry: Inquiry, terms: np.ndarray, tallies: np.ndarray, totals: np.ndarray, value: np.ndarray
+) -> np.ndarray:
+    index, question = inquiry.index, inquiry.question
+    centre = unit_length(project(inquiry.vectors.T, value))
+    return columns(
+        np.log(tallies / totals + 0.01),
+        np.log(tallies[:, 0] / tallies[:, 2] + 0.01),
+        index.rarity[terms],
+        index.passage_spread[terms] > 0,
+        index.term_capitals[terms],
+        question.likeness[terms],
+        index.term_vectors[terms] @ np.array([question.vector, centre]).T,
+    )
+
+
+def _pair_ids(table_rows: np.ndarray) -> np.ndarray:
+    """One id for each word, if it is common, and one for the two together."""
+    first, second = table_rows * (table_rows < COMMON_WORDS)
     bucket = (first * COMMON_WORDS + second) % _PAIR_BUCKETS * (first * second > 0)
-    ids = np.array([first, second + COMMON_WORDS, bucket + 2 * COMMON_WORDS]).T
-    return Rows(np.concatenate(numbers, axis=1), ids)
-
-
-def _term_table(index: Index) -> tuple[np.ndarray, np.ndarray]:
-    """Return each term's fixed features, and its id among the common words or 0."""
-    columns, rows = [index.rarity, index.passage_spread > 0, index.term_capitals], index.terms.rows
-    return np.column_stack(columns).astype(np.float32), rows * (rows < COMMON_WORDS)
+    return np.array([first, second + COMMON_WORDS, bucket + 2 * COMMON_WORDS]).T
 
 
 @kernel

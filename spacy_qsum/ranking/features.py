@@ -1,16 +1,18 @@
-"""What the ranker knows about each sentence of the focus, in groups that a config can switch."""
+"""What the sentence network knows about each sentence of the focus, in groups that a config can switch."""
 
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
+from spacy_toc.common.ml.networks import Features
 from spacy_toc.common.ml.vectors import by_highest, project, unit_length
 from spacy_toc.common.text.ragged import lengths_of
 
 from ..index.index import Index
-from ..paper.topic import FEATURES
+from ..paper.steps import FEATURES, Clustering, aligned_sentences, expand, sentence_features
+from ..paper.topic import ask
 from ..retrieval.focus import EMPHASES
-from ..retrieval.inquiry import Inquiry
+from ..retrieval.inquiry import Inquiry, TopicSettings
 from ..retrieval.matching import WINDOWS
 
 Block = tuple[Sequence[str], np.ndarray]  # Names, and a row of values for each.
@@ -22,10 +24,10 @@ _COVERAGE = [f"share of the query {window}" for window in WINDOWS[:3]]
 _SUBJECT = 5  # Positions at the start of a sentence.
 
 
-def describe(inquiry: Inquiry, groups: Sequence[str]) -> tuple[list[str], np.ndarray]:
-    """Return the features' names, and their values as (sentence, feature)."""
-    names, values = zip(*(block for group in groups for block in GROUPS[group](inquiry)))
-    return [name for block in names for name in block], np.concatenate(values, dtype=np.float32).T
+def describe(inquiry: Inquiry, groups: Sequence[str]) -> Features:
+    """Return each feature's value for each sentence."""
+    blocks = (block for group in groups for block in GROUPS[group](inquiry))
+    return {name: row for names, values in blocks for name, row in zip(names, values)}
 
 
 def topic_terms(inquiry: Inquiry, weights: np.ndarray) -> np.ndarray:
@@ -33,7 +35,7 @@ def topic_terms(inquiry: Inquiry, weights: np.ndarray) -> np.ndarray:
     bags = inquiry.focus.bags
     values = weights[inquiry.focus.terms][bags.terms]
     values = values / np.sqrt(bags.row_sums(values**2) + 25)[bags.rows]
-    own = values * inquiry.trust[bags.rows]
+    own = values * inquiry.focus.trust[bags.rows]
     others = np.bincount(bags.terms, own, bags.width)[bags.terms] - own
     return by_highest(bags.row_sums(values * np.sqrt(abs(others))))
 
@@ -49,10 +51,14 @@ def query_phrases(inquiry: Inquiry) -> np.ndarray:
 
 
 def _paper(inquiry: Inquiry) -> Iterator[Block]:
-    expansion = inquiry.expansion
-    rows = expansion.topic.sentences.searchsorted(inquiry.focus.sentences)
-    yield FEATURES, by_highest(expansion.features()[:, rows])
-    yield ["aligned with the query"], inquiry.aligned[None, rows]
+    """An earlier stage that the pipeline lacks runs now, with its defaults."""
+    sentences, expansion, aligned = inquiry.focus.sentences, inquiry.expansion, inquiry.candidates
+    inquiry.topic = inquiry.topic or TopicSettings(narrow=True)
+    expansion = expand(inquiry, Clustering()) if expansion is None else expansion
+    rows = ask(inquiry).topic.sentences.searchsorted(sentences)
+    yield FEATURES, by_highest(sentence_features(inquiry, expansion)[:, rows])
+    aligned = aligned_sentences(inquiry) if aligned is None else aligned
+    yield ["aligned with the query"], np.isin(sentences, aligned)[None]
 
 
 def _keywords(inquiry: Inquiry) -> Iterator[Block]:
@@ -98,7 +104,7 @@ def _keywords(inquiry: Inquiry) -> Iterator[Block]:
 
 def _meaning(inquiry: Inquiry) -> Iterator[Block]:
     index, focus, vectors = inquiry.index, inquiry.focus, inquiry.vectors
-    centre = unit_length(project(vectors.T, inquiry.trust))
+    centre = unit_length(project(vectors.T, inquiry.focus.trust))
     directions = np.array([inquiry.question.vector, centre])
     to_query, to_centre = directions @ vectors.T
     likeness = {

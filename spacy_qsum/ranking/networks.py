@@ -1,68 +1,46 @@
-"""The ranker's two networks: one judges sentences, the other their word pairs."""
+"""The ranker's networks, which a config names and a component stores."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from thinc.api import Model
 
-from spacy_toc.common.ml.networks import Rows, build_network, dump_network, load_network, predict
+from spacy_toc.common.ml.networks import Features, Network
 
 from ..retrieval.inquiry import Inquiry
-from .bigrams import ID_RANGE
 
-_OPENERS = 400  # The commonest words have weights of their own as a sentence's first word.
+# For summaries, "sentences" and "pairs". For specific questions, "answers" and "verdict".
+Networks = dict[str, Network]
+OPENERS = 400  # The commonest words have weights of their own as a sentence's first word.
 VALUE, RELEVANCE = range(2)  # The outputs of the sentence network.
 
 
-@dataclass
-class Network:
-    """A thinc model, and the scaling that gives its inputs a mean of 0 and a variance of 1."""
-
-    model: Model
-    shape: dict[str, Any]
-    means: np.ndarray
-    scales: np.ndarray
-
-    @classmethod
-    def for_sentences(cls, sample: np.ndarray, width: int) -> "Network":
-        """Make an untrained network for sentence features like those of `sample`."""
-        return cls._make(sample, ids=1, id_range=_OPENERS, hidden=[width, width // 2], outputs=2)
-
-    @classmethod
-    def for_pairs(cls, sample: np.ndarray, width: int) -> "Network":
-        """Make an untrained network for features of word pairs."""
-        return cls._make(sample, ids=3, id_range=ID_RANGE, hidden=[width // 2], outputs=1)
-
-    @classmethod
-    def _make(cls, sample: np.ndarray, **shape: Any) -> "Network":
-        shape |= {"numbers": sample.shape[1], "id_width": 4}
-        scales = 1 / np.maximum(sample.std(axis=0), 0.1)
-        return cls(build_network(**shape), shape, sample.mean(axis=0), scales)
-
-    @classmethod
-    def load(cls, stored: dict[str, Any]) -> "Network":
-        """Take what `dump` returned."""
-        model = build_network(**stored["shape"])
-        load_network(model, stored["parameters"])
-        return cls(model, stored["shape"], stored["means"], stored["scales"])
-
-    def dump(self) -> dict[str, Any]:
-        """Return the network as plain values and arrays."""
-        stored = {"shape": self.shape, "means": self.means, "scales": self.scales}
-        return stored | {"parameters": dump_network(self.model)}
-
-    def scaled(self, rows: Rows) -> Rows:
-        """Return the rows as the model takes them. Clipping tames text unlike any in training."""
-        return Rows(((rows.numbers - self.means) * self.scales).clip(-5, 5), rows.ids)
-
-    def __call__(self, rows: Rows) -> np.ndarray:
-        return predict(self.model, self.scaled(rows))
+def load_networks(model: Model, stored: Mapping[str, Any]) -> Networks:
+    """Fill the parts of a model with saved weights."""
+    return {name: Network.load(model.get_ref(name), weights) for name, weights in stored.items()}
 
 
-def sentence_rows(inquiry: Inquiry, numbers: np.ndarray) -> Rows:
-    """Set each sentence's first word beside its features."""
+def opener_ids(inquiry: Inquiry) -> np.ndarray:
+    """Identify each sentence of the focus by its first word."""
     index = inquiry.index
     firsts = np.minimum(inquiry.focus.edges[:, 0, 0], len(index.stream) - 1)
-    rows = index.terms.rows[index.stream[firsts]]
-    return Rows(numbers, (rows * (rows < _OPENERS))[:, None])
+    rows = index.terms.table_rows[index.stream[firsts]]
+    return (rows * (rows < OPENERS))[:, None]
+
+
+def strongest_features(
+    network: Network, features: Features, ids: np.ndarray, row: int, merit: Any, most: int = 3
+) -> dict[str, float]:
+    """Return the share of its `merit` that an item would lose, were a feature average."""
+    rows = network.rows(features, ids)
+    trials, means = rows.take(np.full(len(network.features) + 1, row)), rows.numbers.mean(axis=0)
+    column = 0
+    for trial, name in zip(trials.numbers, network.features):
+        width = features[name][row].size
+        trial[column : column + width] = means[column : column + width]
+        column += width
+    merits = merit(network.predict(trials).astype(float))
+    losses = 1 - merits[:-1] / merits[-1]
+    strongest = (-losses).argsort(kind="stable")[:most]
+    return {network.features[i]: float(losses[i]) for i in strongest if losses[i] > 0}

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from spacy_toc.common.lang.english import ASKS_FOR_A_FACT
 from spacy_toc.common.ml.vectors import project, unit_length
 from spacy_toc.common.text.ragged import lengths_of
 
@@ -26,6 +27,8 @@ def usable_rows(inquiry: Inquiry) -> np.ndarray:
     """Mark the sentences of the focus that may enter the summary."""
     index, focus = inquiry.index, inquiry.focus
     grades = index.keep("grades", lambda: _grade(index))[focus.sentences]
+    if inquiry.candidates is not None and inquiry.obeys_candidates:
+        grades = np.where(np.isin(focus.sentences, inquiry.candidates), grades, -1)
     usable = grades == grades.max()
     # A fragment will do where it alone holds the answer: "Nobody died.", a line of a list.
     matches = focus.by_idf[0]
@@ -33,7 +36,7 @@ def usable_rows(inquiry: Inquiry) -> np.ndarray:
         answers = (matches == matches.max()) & (grades == FRAGMENT) & ~_is_chatter(inquiry)
         answers &= (focus.coverage[0] > 0.99) | index.form["full stop"][focus.sentences]
         usable |= answers & (index.sentences.costs[focus.sentences] >= 3)
-    return _without_padding(inquiry, usable) if inquiry.question.wants_a_fact else usable
+    return _without_padding(inquiry, usable) if ASKS_FOR_A_FACT.fullmatch(inquiry.query) else usable
 
 
 def _without_padding(inquiry: Inquiry, usable: np.ndarray) -> np.ndarray:
@@ -100,7 +103,7 @@ def _polish(index: Index) -> np.ndarray:
     return _ROUGH**flaws
 
 
-def _is_apparatus(index: Index) -> np.ndarray:
+def is_apparatus(index: Index) -> np.ndarray:
     """Mark lists of references, and the titles, addresses and table rows that pass for prose."""
     form, text, blocks = index.form, index.prose.text, index.prose.layout.blocks
     marked = form["names"] ** 2 + form["numbers"] ** 2 > _MOST_NAMES  # They are roots of shares.
@@ -129,7 +132,7 @@ def _grade(index: Index) -> np.ndarray:
     whole = (terms >= 2 + is_spoken) & (sizes >= 4 + 2 * is_spoken) & (form["question"] == 0)
     whole &= form["full stop"] | ~is_punctuated | ((sizes >= 14) & ~form["breaks off"])
     whole &= (form["symbols"] < 0.6) & (form["fillers"] < 0.5)
-    whole &= ~_is_apparatus(index)
+    whole &= ~is_apparatus(index)
     whole &= (sentences.kinds != "code") & (sentences.kinds != "term")
     whole |= (sentences.kinds == "row") & (terms >= 2)
     return np.select([whole, terms > 0], [WHOLE, FRAGMENT], EMPTY).astype(np.int8)

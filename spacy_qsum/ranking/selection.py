@@ -22,19 +22,28 @@ _CONTAINED, _SIMILAR = 0.8, 0.6
 _STANDS_ALONE, _ANTECEDENT_MISSING = -1, -2
 
 
-def shortlist(inquiry: Inquiry, merit: np.ndarray, usable: np.ndarray) -> np.ndarray:
-    """Return the best of the usable rows of the focus, with their antecedents."""
+def shortlist(
+    inquiry: Inquiry, merit: np.ndarray, usable: np.ndarray, lead: int | None = None
+) -> np.ndarray:
+    """Return the best of the usable rows of the focus and any `lead`, with their antecedents."""
     index, sentences = inquiry.index, inquiry.focus.sentences
     rows, merit = usable.nonzero()[0], merit + direct_answers(inquiry)
     budget = _SHORTLIST_WORDS + _SHORTLIST_PER_WORD * inquiry.words
     listed = np.zeros(len(usable), bool)
     listed[rows[best_within(merit[rows], index.sentences.costs[sentences[rows]], budget)]] = True
+    if lead is not None:
+        listed[lead] = True
     listed[:-1] |= (listed & index.form["opens on a pronoun"][sentences])[1:] & usable[:-1]
     return listed.nonzero()[0]
 
 
 def select(
-    inquiry: Inquiry, listed: np.ndarray, units: Bags, worth: np.ndarray, boosts: np.ndarray
+    inquiry: Inquiry,
+    listed: np.ndarray,
+    units: Bags,
+    worth: np.ndarray,
+    boosts: np.ndarray,
+    lead: int | None,
 ) -> tuple[list[int], np.ndarray]:
     """Return the places in `listed` of the chosen sentences, and each one's first gain per word.
 
@@ -52,6 +61,7 @@ def select(
         if direct.any()
         else opening
     )
+    leading = leading if lead is None else (listed == lead).astype(float)
     best, is_open = int(leading.argmax()), costs <= inquiry.words
     if (leading * is_open).max() <= _WORTH_CUTTING * leading[best]:
         return [best], opening
@@ -65,13 +75,13 @@ def select(
     is_chosen, gains = np.zeros(len(listed), bool), np.zeros(len(listed))
     floor, room = _FLOOR * opening.max() * inquiry.question.is_specific, inquiry.words
     chosen: list[int] = []
-    due = [first, int(antecedents[first])] if direct.any() else []
+    due = [first, int(antecedents[first])] if direct.any() or lead is not None else []
     worth = worth.astype(float)
     while True:
-        offer = units.bounds, units.terms, worth, boosts, costs, antecedents
+        state = units.bounds, units.terms, worth, boosts, costs, antecedents
         while due and (due[0] < 0 or not is_open[due[0]] or costs[due[0]] > room):
             due.pop(0)
-        row = due.pop(0) if due else _next(*offer, is_open, is_chosen, gains, floor, room)
+        row = due.pop(0) if due else _next(*state, is_open, is_chosen, gains, floor, room)
         if row < 0:
             return chosen or [best], opening
         chosen.append(row)

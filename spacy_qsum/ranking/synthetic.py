@@ -53,7 +53,7 @@ def excerpts(
         queries = [
             replace(query, relevant=((0, first - start, last - start),))
             for query in _sections(0, tree, source)
-            for _, first, last in query.relevant
+            for _, first, last in query.passages
             if start <= first and last <= end and last - first < (end - start) / 2
         ]
         if queries:
@@ -66,7 +66,7 @@ def topics(
 ) -> Iterator[DocumentSet]:
     """Make a few documents of one section, all on its title."""
     sections = [(tree, query) for tree in trees for query in _sections(0, tree, source)]
-    texts = [(tree.text[slice(*query.relevant[0][1:])], query) for tree, query in sections]
+    texts = [(tree.text[slice(*query.passages[0][1:])], query) for tree, query in sections]
     texts = [(text, query) for text, query in texts if len(text) > _SHORTEST_TOPIC]
     for text, query in random.sample(texts, min(count, len(texts))):
         whole = DocumentSet(source, [text], [replace(query, relevant=((0, 0, len(text)),))])
@@ -80,7 +80,7 @@ def overviews(trees: Sequence[Document], source: str, random: Random) -> Iterato
         if 300 <= end <= min(2000, len(tree.text) / 5):
             text = tree.text[end if random.random() < 0.7 else 0 :]
             yield DocumentSet(
-                source, [text], [Query("", "", "", 150, (tree.text[:end],), (), source)]
+                source, [text], [Query("", "", "", 150, (tree.text[:end],), None, source)]
             )
 
 
@@ -105,12 +105,22 @@ def _sections(number: int, tree: Document, source: str) -> Iterator[Query]:
         if heading.title and _SHORTEST_SECTION <= end - heading.start <= _LONGEST_SECTION:
             opening = " ".join(tree.text[heading.start : end].split()[:_REFERENCE_WORDS])
             span = number, heading.start, end
-            yield Query("", heading.title, "", _BUDGET, (opening,), (span,), source)
+            yield Query(
+                "",
+                heading.title,
+                "",
+                _BUDGET,
+                (opening,),
+                (span,),
+                source,
+                is_broad=True,
+                is_made=True,
+            )
 
 
 def _fact(section: Query, run: Sequence[Document], random: Random) -> Query:
     """Ask for one sentence of the section by a few of its words."""
-    number, start, end = section.relevant[0]
+    number, start, end = section.passages[0]
     paragraph = random.choice([line for line in run[number].text[start:end].split("\n") if line])
     sentence = random.choice(paragraph.split(". "))
     words = [word for word in sentence.split() if word.isalpha() and word.lower() not in STOP_WORDS]
@@ -135,7 +145,7 @@ def _in_pieces(whole: DocumentSet, random: Random) -> DocumentSet:
     for number, text in enumerate(whole.documents):
         cuts = {0, len(text), *(m.end() for m in re.finditer("\n+", text) if random.random() < 0.4)}
         cuts |= {
-            end for q in whole.queries for own, *ends in q.relevant if own == number for end in ends
+            end for q in whole.queries for own, *ends in q.passages if own == number for end in ends
         }
         pieces += [(number, start, end) for start, end in pairwise(sorted(cuts))]
     random.shuffle(pieces)
@@ -145,7 +155,7 @@ def _in_pieces(whole: DocumentSet, random: Random) -> DocumentSet:
             references=(),
             relevant=tuple(
                 (place, max(first, start) - start, min(last, end) - start)
-                for own, first, last in query.relevant
+                for own, first, last in query.passages
                 for place, (number, start, end) in enumerate(pieces)
                 if own == number and first < end and start < last
             ),
@@ -162,7 +172,7 @@ def _as_one_document(parts: DocumentSet) -> DocumentSet:
     for text in parts.documents:
         shifts.append(shifts[-1] + len(text) + 2)
     queries = [
-        replace(q, relevant=tuple((0, shifts[n] + a, shifts[n] + b) for n, a, b in q.relevant))
+        replace(q, relevant=tuple((0, shifts[n] + a, shifts[n] + b) for n, a, b in q.passages))
         for q in parts.queries
     ]
     return DocumentSet(parts.id, ["\n\n".join(parts.documents)], queries)

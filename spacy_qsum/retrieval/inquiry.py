@@ -1,18 +1,20 @@
-"""One question to one collection, and what each stage has worked out about it."""
+"""One question to one collection, and what each stage has found."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from spacy_toc.common.ml.encoders import Encoder
 from spacy_toc.common.text.ragged import gather, owners_of
 
 from ..index.index import Index
-from ..paper.marcu import align
-from ..paper.topic import Clustering, Expansion, expand_collection, expand_focus
-from .focus import Focus, bears_on, narrow
+from .focus import Focus, bears_on, focus_on
+from .passages import retrieve
 from .question import Question, read_question
+
+Value = TypeVar("Value")
 
 
 class Pick(NamedTuple):
@@ -25,77 +27,98 @@ class Pick(NamedTuple):
     reasons: tuple[tuple[str, float], ...] = ()
 
 
+class TopicSettings(NamedTuple):
+    """Whether the paper's topic is the retrieved passages, and what a term of it must occur in."""
+
+    narrow: bool
+    min_documents: int = 3
+
+
 @dataclass
 class Inquiry:
-    """A stage that the pipeline lacks runs with its defaults when a later one needs it."""
+    """What stands on a `Doc`, as arrays. None is a stage that has not run."""
 
     index: Index
     query: str
     title: str
     words: int
     explain: bool = False
+    retrieved: np.ndarray | None = None  # Sentences, in rising order.
+    topic: TopicSettings | None = None
+    expansion: dict[str, str] | None = None
+    candidates: np.ndarray | None = None
+    obeys_candidates: bool = False  # Or else being one is only a feature.
     picks: list[Pick] = field(default_factory=list)
-    _expansion: Expansion | None = None
-    _aligned: np.ndarray | None = None
+    confidence: float = 0
+    related_words: tuple[str, ...] = ()  # They count as weak keywords.
+    _kept: dict[Hashable, Any] = field(default_factory=dict)
 
-    @cached_property
+    def keep(self, key: Hashable, make: Callable[[], Value]) -> Value:
+        """Return what `make` works out, until something that it may rest on changes."""
+        if key not in self._kept:
+            self._kept[key] = make()
+        return self._kept[key]
+
+    def use(self, encoder: Encoder) -> None:
+        """Take meanings from a stage's own encoder."""
+        if (index := self.index.with_encoder(encoder)) is not self.index:
+            self.index, self._kept = index, {}
+
+    def narrow_to(self, sentences: np.ndarray) -> None:
+        """Set the retrieved sentences."""
+        self.retrieved, self._kept = sentences, {"question": self.question}
+
+    def widen_by(self, words: tuple[str, ...]) -> None:
+        """Let more words count for the question."""
+        self.related_words, self._kept = words, {}
+
+    @property
+    def topic_settings(self) -> TopicSettings:
+        """Those of the expander, or else the retrieved passages if there are any."""
+        return self.topic or TopicSettings(self.retrieved is not None)
+
+    @property
     def question(self) -> Question:
-        """The keywords of the title and the query."""
-        return read_question(self.index, f"{self.title} {self.query}")
+        """The keywords of the query and the title."""
+        arguments = self.index, self.query, self.title, self.related_words
+        return self.keep("question", lambda: read_question(*arguments))
 
-    @cached_property
+    @property
     def focus(self) -> Focus:
-        """The passages that bear on the question."""
-        return narrow(self.index, self.question, self.words)
+        """The retrieved sentences. Where no retriever ran, they are found now."""
 
-    @cached_property
+        def make() -> Focus:
+            found = self.retrieved
+            found = retrieve(self.index, self.question, self.words) if found is None else found
+            return focus_on(self.index, self.question, found)
+
+        return self.keep("focus", make)
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether there is no sentence to choose from."""
+        given = self.retrieved, self.candidates
+        return not len(self.index.stream) or any(s is not None and not len(s) for s in given)
+
+    @property
+    def is_matched(self) -> bool:
+        """Whether, by a fixed rule, anything in the collection bears on the question."""
+        return not self.is_empty and bears_on(self.index, self.question, self.focus)
+
+    @property
     def positions(self) -> tuple[np.ndarray, np.ndarray]:
         """Every position of the focus, and the row of its sentence."""
-        positions, bounds = gather(self.index.bounds, self.focus.sentences)
-        return positions, owners_of(bounds)
 
-    @cached_property
-    def trust(self) -> np.ndarray:
-        """How far each sentence of the focus speaks for the topic."""
-        return self.focus.scores**4 * self.focus.weights
+        def make() -> tuple[np.ndarray, np.ndarray]:
+            positions, bounds = gather(self.index.bounds, self.focus.sentences)
+            return positions, owners_of(bounds)
+
+        return self.keep("positions", make)
 
     @property
     def vectors(self) -> np.ndarray:
         """The meaning of each sentence of the focus."""
-        return self.index.vectors[self.focus.sentences]
-
-    @cached_property
-    def is_matched(self) -> bool:
-        """Whether anything in the collection bears on the question."""
-        return len(self.index.stream) > 0 and bears_on(self.index, self.question, self.focus)
-
-    def expand(self, settings: Clustering, *, narrowed: bool) -> Expansion:
-        """Cluster the terms of the focus or of the whole collection, and expand the question."""
-        if narrowed:
-            expansion = expand_focus(self.index, self.focus, self.question, self.title, settings)
-        else:
-            expansion = expand_collection(
-                self.index, self.question, self.query, self.title, settings
-            )
-        self._expansion = expansion
-        self._aligned = None
-        return expansion
-
-    @property
-    def expansion(self) -> Expansion:
-        """The expanded question."""
-        return self._expansion or self.expand(Clustering(), narrowed=True)
-
-    def align(self) -> np.ndarray:
-        """Align each of the topic's documents with the question."""
-        topic, expansion = self.expansion.topic, self.expansion
-        self._aligned = align(topic.bags, topic.documents, expansion.weights, expansion.keywords)
-        return self._aligned
-
-    @property
-    def aligned(self) -> np.ndarray:
-        """A mask of the topic's sentences that the alignment keeps."""
-        return self.align() if self._aligned is None else self._aligned
+        return self.keep("vectors", lambda: self.index.vectors[self.focus.sentences])
 
     def pick(self, sentence: int, score: float, reasons: dict[str, float] | None = None) -> Pick:
         """Return a whole sentence as part of the summary."""

@@ -44,49 +44,58 @@ def window_table(index: Index) -> tuple[np.ndarray, np.ndarray]:
         (first, last, 0.5 + (last - first) / 300),
     ]
     edges = np.empty((len(start), len(windows), 2), np.int32)
-    halves = np.empty(edges.shape[:2], np.float32)
-    for column, (low, high, half) in enumerate(windows):
+    saturations = np.empty(edges.shape[:2], np.float32)
+    for column, (low, high, k1) in enumerate(windows):
         inside = np.maximum(low, first), np.minimum(high, last)
         edges[:, column] = np.column_stack(inside)
         # A short source fills only part of a window, and so needs fewer occurrences.
-        halves[:, column] = half * (0.3 + 0.7 * (inside[1] - inside[0] + 1) / (high - low + 1))
-    return edges, halves
+        saturations[:, column] = k1 * (0.3 + 0.7 * (inside[1] - inside[0] + 1) / (high - low + 1))
+    return edges, saturations
+
+
+def passage_idf(index: Index, positions: np.ndarray, likeness: np.ndarray) -> float:
+    """Return a keyword's IDF over the passages. One with only a like term counts in part."""
+    spread = _passages_with(positions, likeness, index.passage_at)
+    return float(np.log((len(index.passage_words) + 1) / (spread + 0.5)))
+
+
+@kernel
+def _passages_with(positions: np.ndarray, likeness: np.ndarray, passage_at: np.ndarray) -> float:
+    spread, hits, last = 0.0, 0.0, -1
+    for entry in range(len(positions)):
+        if passage_at[positions[entry]] != last:
+            spread, hits, last = spread + min(hits, 1), 0.0, passage_at[positions[entry]]
+        hits += likeness[entry]
+    return spread + min(hits, 1)
 
 
 @kernel
 def match_passages(
     positions: np.ndarray,
     likeness: np.ndarray,
-    strength: float,
+    weight: float,
     passage_at: np.ndarray,
     sources: np.ndarray,
     scores: np.ndarray,
     source_hits: np.ndarray,
-) -> float:
-    """Add a keyword's BM25 score to its passages and their neighbours, and return its IDF."""
-    spread, idf = 0.0, 0.0
-    for scoring in range(2):  # The first pass finds the IDF.
+) -> None:
+    """Add a keyword's BM25 score to its passages and their neighbours."""
+    hits = 0.0
+    for entry in range(len(positions)):
+        passage = passage_at[positions[entry]]
+        hits += likeness[entry]
+        if entry + 1 < len(positions) and passage_at[positions[entry + 1]] == passage:
+            continue
+        score = weight * hits / (hits + 1)
+        scores[passage] += score
+        source_hits[sources[passage]] += hits
+        for distance in range(1, len(_NEIGHBOURS) + 1):
+            later, earlier = passage + distance, passage - distance
+            if later < len(scores) and sources[later] == sources[passage]:
+                scores[later] += _NEIGHBOURS[distance - 1] * score
+            if earlier >= 0 and sources[earlier] == sources[passage]:
+                scores[earlier] += 0.7 * _NEIGHBOURS[distance - 1] * score
         hits = 0.0
-        for entry in range(len(positions)):
-            passage = passage_at[positions[entry]]
-            hits += likeness[entry]
-            if entry + 1 < len(positions) and passage_at[positions[entry + 1]] == passage:
-                continue
-            if scoring:
-                score = strength * idf * hits / (hits + 1)
-                scores[passage] += score
-                source_hits[sources[passage]] += hits
-                for distance in range(1, len(_NEIGHBOURS) + 1):
-                    later, earlier = passage + distance, passage - distance
-                    if later < len(scores) and sources[later] == sources[passage]:
-                        scores[later] += _NEIGHBOURS[distance - 1] * score
-                    if earlier >= 0 and sources[earlier] == sources[passage]:
-                        scores[earlier] += 0.7 * _NEIGHBOURS[distance - 1] * score
-            else:
-                spread += hits if hits < 1 else 1
-            hits = 0.0
-        idf = np.log((len(scores) + 1) / (spread + 0.5))
-    return idf
 
 
 @kernel
@@ -94,7 +103,7 @@ def match_windows(
     positions: np.ndarray,
     likeness: np.ndarray,
     edges: np.ndarray,
-    halves: np.ndarray,
+    saturations: np.ndarray,
     weights: np.ndarray,
     scores: np.ndarray,
 ) -> None:
@@ -113,7 +122,7 @@ def match_windows(
                 hits -= likeness[first]
                 first += 1
             if first < last:
-                saturated = hits / (hits + halves[row, window])
+                saturated = hits / (hits + saturations[row, window])
                 for weighting in range(len(weights) - 1):
                     scores[weighting, window, row] += weights[weighting] * saturated
                 scores[-1, window, row] += weights[-1] * (hits if hits < 1 else 1)

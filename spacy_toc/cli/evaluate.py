@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from .. import PIPELINE
+from .. import load
 from ..common.runtime.console import progress, write
 from . import options
 
@@ -20,12 +20,11 @@ def evaluate(
     ] = False,
 ) -> None:
     """Score titles for the gold trees, and sections for their text without headings."""
-    from ..common.bridge.pipelines import load_pipeline
     from ..common.runtime.errors import InputError
     from ..components.corpus import read_trees
     from ..components.evaluation import evaluate_trees
 
-    nlp = load_pipeline(model or PIPELINE, lang)
+    nlp = load(model, lang=lang)
     scores = evaluate_trees(nlp, progress(read_trees(gold), "Trees"), given_length=given_length)
     if not scores["sources"]:
         raise InputError(f"{gold}: no trees with titled sections")

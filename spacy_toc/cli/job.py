@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from .. import PIPELINE, contents
+from .. import contents, load
 from ..common.runtime.errors import InputError
 
 if TYPE_CHECKING:
@@ -31,8 +31,6 @@ class Outliner:
     """Loads the pipeline once."""
 
     def __init__(self, settings: Settings) -> None:
-        from ..common.bridge.pipelines import load_pipeline
-
         if (settings.min_words or 0) > (settings.max_words or float("inf")):
             raise InputError("--min-words is more than --max-words")
         overrides = {
@@ -41,7 +39,7 @@ class Outliner:
             if (value := getattr(settings, name)) is not None
         }
         self.settings = settings
-        self.nlp = load_pipeline(settings.model or PIPELINE, settings.lang, overrides)
+        self.nlp = load(settings.model, lang=settings.lang, config=overrides)
         if "toc_title_generator" not in self.nlp.pipe_factories.values():
             raise InputError(f"{settings.model}: the pipeline has no toc_title_generator")
 

@@ -12,7 +12,9 @@ MaxWords = Annotated[int | None, Option(min=1, metavar="N", help="Largest undivi
 IgnoreHeadings = Annotated[
     bool, Option("--ignore-headings", help="Generate everything; drop the author's headings.")
 ]
-Model = Annotated[str | None, Option(metavar="DIR", help="A pipeline to use in place of ours.")]
+Model = Annotated[
+    str | None, Option(metavar="DIR|paper", help="A trained pipeline, or the paper's method.")
+]
 Encoding = Annotated[
     str | None, Option(metavar="NAME", help="The encoding of text files, such as cp1252.")
 ]

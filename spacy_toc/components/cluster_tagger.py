@@ -7,24 +7,27 @@ from typing import Any
 import numpy as np
 from spacy.attrs import ORTH
 from spacy.language import Language
+from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.vocab import Vocab
 
 from .. import PIPELINE
 from ..clusters.paths_file import read_paths
 from ..clusters.table import pack_clusters, unpack_clusters
 from ..common.bridge.docs import prose_of
-from ..common.bridge.pipe import WeightedPipe
+from ..common.bridge.weights import StoredWeights
 
 
-class BrownClusterTagger(WeightedPipe):
-    """Looks each token up as it is written, and then in lower case."""
+class BrownClusterTagger(StoredWeights, Pipe):
+    """Looks each token up as it is written, and then in lower case.
+
+    Clusters are counted, not fitted, so `initialize` makes them and there is no `update`.
+    """
 
     bundled = PIPELINE / "brown_cluster_tagger"
 
-    def __init__(self, vocab: Vocab, name: str, *, pretrained: bool = True) -> None:
-        super().__init__(vocab, name, pretrained=pretrained)
+    def __init__(self, name: str = "brown_cluster_tagger", *, pretrained: bool = True) -> None:
+        self.name, self.pretrained = name, pretrained
         self._clusters: dict[str, str] = {}
 
     @property
@@ -33,12 +36,17 @@ class BrownClusterTagger(WeightedPipe):
         self.require_weights()
         return self._clusters
 
-    def annotate(self, doc: Doc) -> None:
-        get = self._clusters.get
+    @clusters.setter
+    def clusters(self, clusters: dict[str, str]) -> None:
+        self._clusters, self.has_weights = dict(clusters), True
+
+    def __call__(self, doc: Doc) -> Doc:
+        get = self.clusters.get
         words: Iterable[Any] = map(
             doc.vocab.strings.__getitem__, np.unique(doc.to_array(ORTH)).tolist()
         )
         doc._.brown_clusters = {w: bits for w in words if (bits := get(w) or get(w.lower()))}
+        return doc
 
     def initialize(
         self,
@@ -61,14 +69,6 @@ class BrownClusterTagger(WeightedPipe):
             bigrams = count_bigrams(_lower_case_prose(get_examples()))
             self._clusters = dict(zip(bigrams.words[:vocabulary], brown_paths(bigrams, clusters)))
         self.has_weights = True
-
-    def update(
-        self, examples: Iterable[Example], *, losses: dict[str, float] | None = None, **_: Any
-    ) -> dict[str, float]:
-        """Do nothing: `initialize` has done all the learning."""
-        losses = {} if losses is None else losses
-        losses.setdefault(self.name, 0.0)
-        return losses
 
     def dump_weights(self) -> dict[str, Any]:
         return {"members": pack_clusters(self._clusters)}

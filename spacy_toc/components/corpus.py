@@ -1,21 +1,24 @@
 """Trees of titled sections as spaCy examples."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from random import Random
 
 from spacy.language import Language
 from spacy.training import Example
 
 from ..common.bridge.docs import set_layout
 from ..common.bridge.outline import set_sections
-from ..common.document.layout import Document
+from ..common.document.layout import Document, Heading
 from ..common.document.sections import nest
 from ..common.readers.trees import record_document
 from ..common.runtime.errors import InputError
 from ..common.runtime.records import read_records
 
+_INTRODUCTION = 500  # Characters that an opening needs to count as one.
 Paths = str | Path | Sequence[str | Path]
 
 
@@ -42,19 +45,57 @@ def make_example(nlp: Language, source: str, document: Document, *, give_tree: b
     return Example(predicted, reference)
 
 
+def source_of(example: Example) -> str:
+    """Return the name of the book or site that an example comes from."""
+    return example.reference.user_data.get("source", "")
+
+
 class TreeCorpus:
     """Reads its files once, so that components can compute each example's features once."""
 
-    def __init__(self, paths: Paths | None, *, give_tree: bool, limit: int = 0) -> None:
+    def __init__(
+        self,
+        paths: Paths | None,
+        *,
+        give_tree: bool,
+        limit: int = 0,
+        words_per_source: int = 0,
+        introductions: bool = False,
+    ) -> None:
         self.paths = paths
         self.give_tree = give_tree
         self.limit = limit
+        self.introductions = introductions
+        self.words_per_source = words_per_source
         self._examples: list[Example] = []
 
     def __call__(self, nlp: Language) -> list[Example]:
         if self.paths is None:
             raise InputError("no trees to read: set --paths.train and --paths.dev")
         if not self._examples:
-            trees = islice(read_trees(self.paths), self.limit or None)
+            trees = list(islice(read_trees(self.paths), self.limit or None))
+            trees = _sample(trees, self.words_per_source) if self.words_per_source else trees
+            if self.introductions:
+                trees = [(source, _with_introduction(document)) for source, document in trees]
             self._examples = [make_example(nlp, *t, give_tree=self.give_tree) for t in trees]
         return self._examples
+
+
+def _sample(trees: list[tuple[str, Document]], words: int) -> list[tuple[str, Document]]:
+    """Draw trees from each source until it has given so many words."""
+    taken: Counter[str] = Counter()
+    kept = []
+    for source, document in Random(0).sample(trees, len(trees)):
+        if taken[source] < words:
+            taken[source] += document.text.count(" ")
+            kept.append((source, document))
+    return kept
+
+
+def _with_introduction(document: Document) -> Document:
+    """Authors leave a text's opening untitled, but an outline of the whole text has to name it."""
+    headings = document.layout.headings
+    if not headings or headings[0].start < _INTRODUCTION:
+        return document
+    layout = replace(document.layout, headings=[Heading(0, 1, "Introduction"), *headings])
+    return replace(document, layout=layout)

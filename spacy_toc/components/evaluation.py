@@ -21,20 +21,21 @@ def evaluate_trees(
     """Give the title generator the untitled trees, and the segmenter their bare text."""
     rows: list[tuple[str, dict[str, float]]] = []
     for source, document in trees:
-        for _, pipe in nlp.pipeline:
+        for place, (_, pipe) in enumerate(nlp.pipeline):
             if not isinstance(pipe, Segmenter | TitleGenerator) or not document.layout.headings:
                 continue
             example = make_example(
                 nlp, source, document, give_tree=isinstance(pipe, TitleGenerator)
             )
             doc, gold = example.predicted, get_sections(example.reference)
+            for _, earlier in nlp.pipeline[:place]:
+                doc = doc if isinstance(earlier, Segmenter) else earlier(doc)
             if isinstance(pipe, TitleGenerator):
                 lengths = [len(TitleText.split_title(section.title or "")) for section in gold]
-                pipe.require_weights()
-                pipe.annotate(doc, lengths if given_length else None)
-                rows += [(source, scores) for scores in score_titles(gold, get_sections(doc))]
+                found = pipe.titled(doc, lengths if given_length else None)
+                rows += [(source, scores) for scores in score_titles(gold, found)]
             else:
-                rows.append((source, score_sections(gold, get_sections(pipe(doc)), document.text)))
+                rows.append((source, score_sections(gold, pipe.predict([doc])[0], document.text)))
     sources = sorted({source for source, _ in rows})
     return {
         "macro": _rounded(rows),

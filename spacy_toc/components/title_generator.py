@@ -1,6 +1,7 @@
 """The `toc_title_generator` component."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,55 +10,89 @@ import srsly
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.vocab import Vocab
 
 from .. import PIPELINE
 from ..clusters.paths_file import read_paths
-from ..common.bridge.docs import prose_of, span_of
-from ..common.bridge.outline import get_sections, set_sections
-from ..common.bridge.pipe import WeightedPipe
+from ..common.bridge.docs import prose_of
+from ..common.bridge.outline import TITLED, get_sections, has_outline, set_sections
+from ..common.bridge.pipe import LearningPipe
 from ..common.document.sections import Section
 from ..common.runtime.errors import InputError
+from ..titles import format_1
 from ..titles.local_features import GROUPS, ClusterPrefixes
-from ..titles.tagger import Tagger
-from ..titles.titler import Settings, Titler
+from ..titles.perceptron import Perceptron
+from ..titles.shortlist import Shortlist
+from ..titles.spelling import distinct_titles
+from ..titles.tagger import Tagger, upstream_tags
+from ..titles.text import TitleText
+from ..titles.titler import Settings, Titled, Titler
 from ..titles.tree import Tree
 from .cluster_tagger import BrownClusterTagger
+from .corpus import source_of
 
 if TYPE_CHECKING:
+    from ..titles.training.gold import GoldTree
     from ..titles.training.trainer import TitleTrainer
 
+_NETWORK_EPOCHS = 8
 
-class TitleGenerator(WeightedPipe):
+
+class TitleGenerator(LearningPipe):
     """Titles the sections that lack a title, and sets `doc.spans["toc"]`."""
 
-    bundled = PIPELINE / "toc_title_generator"
-
-    def __init__(self, vocab: Vocab, name: str, *, pretrained: bool, settings: Settings) -> None:
-        super().__init__(vocab, name, pretrained=pretrained)
+    def __init__(self, *arguments: Any, settings: Settings, **shared: Any) -> None:
+        super().__init__(*arguments, **shared)
         if unknown := set(settings.features) - set(GROUPS):
-            raise InputError(f"{name}: unknown features {sorted(unknown)}; choose from {GROUPS}")
+            raise InputError(
+                f"{self.name}: unknown features {sorted(unknown)}; choose from {GROUPS}"
+            )
         if min(settings.shortlist, settings.local_beam, settings.global_beam + 1) < 1:
-            raise InputError(f"{name}: shortlist and local_beam start at 1, global_beam at 0")
+            raise InputError(f"{self.name}: shortlist and local_beam start at 1, global_beam at 0")
         self.settings = settings
+        self.bundled = PIPELINE / ("toc_title_generator" if settings.proposes else "paper_titles")
         self.titler: Titler
         self._trainer: TitleTrainer | None = None
+        # By content, since `spacy train` reads the corpus once to initialise and once to train.
+        self._gold_trees: dict[tuple, GoldTree | None] = {}
 
-    def annotate(self, doc: Doc, lengths: Sequence[int] | None = None) -> None:
+    def predict(self, docs: Iterable[Doc]) -> list[list[Section]]:
+        """Return each `Doc`'s sections, titled."""
+        return [self.titled(doc) for doc in docs]
+
+    def set_annotations(self, docs: Iterable[Doc], outlines: Iterable[list[Section]]) -> None:
+        """Set `doc.spans["toc"]`."""
+        for doc, sections in zip(docs, outlines):
+            set_sections(doc, sections)
+
+    def titled(self, doc: Doc, lengths: Sequence[int] | None = None) -> list[Section]:
         """`lengths` fixes each title's number of words, as the paper's evaluation does."""
-        prose, sections = prose_of(doc), get_sections(doc)
-        if not sections and doc._.toc_sections is None and len(prose.types):
+        self.require_weights()
+        prose, sections = prose_of(doc, self.upstream), get_sections(doc)
+        if not sections and not has_outline(doc) and len(prose.types):
             sections = [Section(0, len(prose.text), 1)]  # No segmenter ran: title the whole.
         given = [None if section.generated else section.title for section in sections]
-        if None in given:
+        if None not in given:
+            return sections
+        if len(prose.types):
             wanted = None if lengths is None else np.array(lengths)
-            titled = self.titler.title(
-                prose, Tree.over(prose, sections), given, self.settings, wanted
-            )
-            for section, (title, candidates) in zip(sections, titled):
-                section.title, section.candidates = title, candidates
-        set_sections(doc, sections)
-        doc.spans["toc"] = [span_of(doc, s.start, s.end, s.title or "") for s in sections]
+            titled = self.titler.title(self.shortlist(doc, sections), given, self.settings, wanted)
+        else:
+            tree, language = Tree.over(prose, sections), prose.lexicon.language
+            titled = [
+                Titled(t, []) for t in distinct_titles(tree, [()] * tree.size, given, language)
+            ]
+        return [replace(section, **found._asdict()) for section, found in zip(sections, titled)]
+
+    def shortlist(self, doc: Doc, sections: Sequence[Section]) -> Shortlist:
+        """Read the `Doc`'s prose, with any tags and clusters, and choose each section's words."""
+        prose = prose_of(doc, self.upstream)
+        tags = upstream_tags(doc, prose) if "tags" in self.upstream else None
+        text = TitleText(prose, self.titler.tagger if tags is None else tags, self.encoder)
+        text.clusters = _lower_case(doc._.brown_clusters or {})
+        return Shortlist(text, Tree.over(prose, sections), self.settings.shortlist)
+
+    def is_annotated(self, reference: Doc) -> bool:
+        return any(span.label for span in reference.spans.get(TITLED, ()))
 
     def initialize(
         self,
@@ -68,74 +103,77 @@ class TitleGenerator(WeightedPipe):
         start_from: str | None = None,
         clusters: str | None = None,
         tagger: str | None = None,
-        network_epochs: int = 8,
+        network_epochs: int = _NETWORK_EPOCHS,
     ) -> None:
-        """Prepare to train one perceptron. A pretrained component stays as it is.
+        """Prepare to train one stage. A pretrained component stays as it is.
 
         stage: "local", or "global" once `start_from` has a trained local model.
-        start_from: a saved pipeline's folder, or "spacy_toc"; its networks are fine-tuned.
-        clusters: a `paths` file. tagger: a tagger's file. Both default to the bundled ones.
+        start_from: a saved pipeline's folder, or "spacy_toc"; its weights are fine-tuned.
+        clusters: a `paths` file, for a pipeline that has no `brown_cluster_tagger`.
+        tagger: a tagger's file, in place of the bundled one.
         """
         if self.pretrained:
             return
         if stage not in ("local", "global") or (stage == "global" and not start_from):
             raise InputError(f'{self.name}: stage is "local", or "global" with start_from')
-        if start_from:
-            self.from_disk(
-                self.bundled if start_from == "spacy_toc" else Path(start_from, self.name)
-            )
-        else:
-            table = (
-                read_paths(clusters) if clusters else BrownClusterTagger(self.vocab, "").clusters
-            )
-            self.titler = Titler(self._load_tagger(tagger), ClusterPrefixes(table))
-        self.has_weights = True
-        self._trainer = self.new_trainer(stage)
-        self._trainer.start(get_examples(), network_epochs)
+        is_saved = start_from and start_from != "spacy_toc"
+        self.from_disk(Path(start_from or "", self.name) if is_saved else self.bundled)
+        if not start_from:
+            own = Tagger.load(srsly.read_msgpack(tagger)) if tagger else self.titler.tagger
+            self.titler = Titler(own, ClusterPrefixes.of({}), None)
+        if stage == "global":
+            self.titler.global_ = Perceptron({})
+        elif "clusters" in self.settings.features and (
+            clusters or not self.titler.prefixes.has_any
+        ):
+            self._use_clusters(clusters, nlp)
+        self._trainer = self._new_trainer(stage, network_epochs)
+        if stage == "local":
+            if not (trees := self._trees(self.annotated(get_examples()))):
+                raise InputError("the training corpus has no titled section with any text")
+            self._trainer.start(self.model, trees)
 
-    def _load_tagger(self, path: str | None) -> Tagger:
-        if path:
-            return Tagger.load(srsly.read_msgpack(path))
-        self.from_disk(self.bundled)
-        return self.titler.tagger
+    def learn(self, examples: list[Example], drop: float) -> float:
+        trainer = self._trainer = self._trainer or self._new_trainer("local", _NETWORK_EPOCHS)
+        return sum(trainer.update(tree, drop) for tree in self._trees(examples))
 
-    def update(
-        self,
-        examples: Iterable[Example],
-        *,
-        drop: float = 0.0,
-        sgd: Any = None,
-        losses: dict[str, float] | None = None,
-    ) -> dict[str, float]:
-        """Take one perceptron step a tree. The loss is the number of search errors."""
-        losses = {} if losses is None else losses
-        self.require_weights()
-        self._trainer = self._trainer or self.new_trainer("local")
-        errors = sum(map(self._trainer.update, examples))
-        losses[self.name] = losses.get(self.name, 0.0) + errors
-        return losses
+    def _use_clusters(self, paths: str | None, nlp: Language | None) -> None:
+        pipes = [pipe for _, pipe in (nlp.pipeline if nlp else ())]
+        tagger = next((pipe for pipe in pipes if isinstance(pipe, BrownClusterTagger)), None)
+        table = read_paths(paths) if paths else (tagger or BrownClusterTagger()).clusters
+        self.titler.use_clusters(table, keep=bool(paths) or tagger is None)
 
-    def new_trainer(self, stage: str) -> "TitleTrainer":
-        """Return what trains the "local" or the "global" perceptron of this component."""
+    def _new_trainer(self, stage: str, network_epochs: int) -> "TitleTrainer":
         from ..titles.training.trainer import TitleTrainer
 
-        return TitleTrainer(self.titler, self.settings, stage)
+        return TitleTrainer(self.titler, self.settings, stage, network_epochs)
 
-    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
-        """Score the examples whose tree was given, averaging over sources."""
-        from ..sections.scores import average_scores
-        from ..titles.scores import score_titles
+    def _trees(self, examples: Iterable[Example]) -> list["GoldTree"]:
+        return [tree for tree in map(self._gold_tree, examples) if tree and tree.words.size]
 
-        rows = []
-        for example in examples:
-            gold, predicted = get_sections(example.reference), get_sections(example.predicted)
-            if [(s.start, s.depth) for s in gold] == [(s.start, s.depth) for s in predicted]:
-                source = example.reference.user_data.get("source", "")
-                rows += [(source, scores) for scores in score_titles(gold, predicted)]
-        return {f"toc_{metric}": value for metric, value in average_scores(rows).items()}
+    def _gold_tree(self, example: Example) -> "GoldTree | None":
+        from ..titles.training.gold import GoldTree
+
+        doc, sections = example.predicted, get_sections(example.reference)
+        content = doc.to_array(["ORTH", "SENT_START", "TAG", "POS"]).tobytes()
+        key = hash(content), *((s.start, s.depth, s.title) for s in sections)
+        if key not in self._gold_trees:
+            titles = [section.title or "" for section in sections]
+            words = len(prose_of(doc, self.upstream).types) and self.shortlist(doc, sections)
+            self._gold_trees[key] = GoldTree(source_of(example), words, titles) if words else None
+        if (tree := self._gold_trees[key]) and doc._.brown_clusters:
+            tree.words.text.clusters = _lower_case(doc._.brown_clusters)
+        return tree
 
     def dump_weights(self) -> dict[str, Any]:
         return self.titler.dump()
 
     def load_weights(self, weights: dict[str, Any]) -> None:
-        self.titler, self._trainer = Titler.load(weights), None
+        self.titler, self._trainer, self._gold_trees = Titler.load(self.model, weights), None, {}
+
+    def from_format_1(self, weights: dict[str, Any]) -> dict[str, Any]:
+        return format_1.upgrade(weights)
+
+
+def _lower_case(clusters: dict[str, str]) -> dict[str, str]:
+    return {word.lower(): bits for word, bits in clusters.items()} | clusters

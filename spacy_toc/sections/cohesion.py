@@ -1,4 +1,10 @@
-"""How each unit's vocabulary ties it to the text before and after, at many scales."""
+"""How each unit's vocabulary ties it to the text before and after, at many scales.
+
+Results have a row for each feature and a column for each unit. A first axis of two is for whole
+units and for their first sentences.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 from thinc.api import NumpyOps
@@ -12,69 +18,93 @@ _CHAIN_GAPS = np.array([1, 200, 1000])  # Words to a stem's next use; then furth
 _CHAIN_KINDS = len(_CHAIN_GAPS) + 2
 _TINY = 1e-6
 
-SIMILARITIES = 2 * len(_NEIGHBOURS) + 1 + 6 * (len(_UNIT_WINDOWS) + len(_WORD_WINDOWS))
-CHAINS = 2 * _CHAIN_KINDS**2
+
+class Windows(NamedTuple):
+    """For each scale and each gap before a unit: where its left window starts and its right ends."""
+
+    lefts: np.ndarray
+    rights: np.ndarray
 
 
-def windows(positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return, for each scale and each gap before a unit, where its windows start and end."""
+def windows(positions: np.ndarray) -> Windows:
+    """Return windows of a few units, and of some numbers of words."""
     size = len(positions) - 1
     gaps = np.arange(size)
     lefts = np.searchsorted(positions, positions[:-1] - _WORD_WINDOWS[:, None], side="right") - 1
     rights = np.searchsorted(positions, positions[:-1] + _WORD_WINDOWS[:, None])
-    return (
+    return Windows(
         np.maximum(np.vstack([gaps - _UNIT_WINDOWS[:, None], lefts]), 0),
         np.minimum(np.vstack([gaps + _UNIT_WINDOWS[:, None], rights]), size),
     )
 
 
-def similarities(
-    units: np.ndarray,
-    openings: np.ndarray,
-    squares: np.ndarray,
-    lefts: np.ndarray,
-    rights: np.ndarray,
-) -> np.ndarray:
-    """Return cosines, a row for each feature, from vectors of units and their first sentences.
+class Cosines:
+    """Cosines among units and windows of units, all from one table of dot products."""
 
-    `squares` has the two kinds' squared lengths, since the vectors may leave out what is unshared.
-    """
-    size = len(units)
-    here = np.arange(size)
-    products = np.zeros((2, size, size), np.float32)
-    if units.size:
-        _gemm(np.vstack([units, openings]), units, trans2=True, out=products.reshape(-1, size))
-    products[0, here, here] = squares[0]
-    lengths = np.sqrt(squares + _TINY)
+    def __init__(self, vectors: np.ndarray, squares: np.ndarray) -> None:
+        """`squares` has the squared lengths, since `vectors` may leave out what is unshared."""
+        self._size = size = vectors.shape[1]
+        self._here = here = np.arange(size)
+        self._squares, self._lengths = squares, np.sqrt(squares + _TINY)
+        self._products = products = np.zeros((2, size, size), np.float32)
+        if vectors.size:
+            both = vectors.reshape(2 * size, -1)
+            _gemm(both, vectors[0], trans2=True, out=products.reshape(-1, size))
+        products[0, here, here] = squares[0]
+        # With running sums, the product of any two windows takes four look-ups.
+        self._row_sums = np.zeros((2, size, size + 1))
+        np.cumsum(products, axis=2, out=self._row_sums[:, :, 1:])
+        self._sums = np.zeros((size + 1, size + 1))
+        np.cumsum(self._row_sums[0], axis=0, out=self._sums[1:])
 
-    others = here + _NEIGHBOURS[:, None]
-    exists = (others >= 0) & (others < size)
-    others *= exists
-    near = products[:, here, others] * exists / (lengths[:, None] * lengths[0, others])
-    rest = np.sqrt(np.maximum(squares.sum(0) - 2 * products[1, here, here], 0) + _TINY)
-    within = np.clip((products[1, here, here] - squares[1]) / (lengths[1] * rest + 0.1), -1, 1)
+    def all(self, spans: Windows) -> np.ndarray:
+        """Return every kind of cosine."""
+        across = self.across_gaps(spans)
+        sides = self.with_windows(spans)
+        return np.vstack(
+            [*self.with_neighbours(), self.within(), across, _relative(across), *sides]
+        )
 
-    # With running sums, the product of any two windows takes four look-ups.
-    along = np.zeros((2, size, size + 1))
-    np.cumsum(products, axis=2, out=along[:, :, 1:])
-    sums = np.zeros((size + 1, size + 1))
-    np.cumsum(along[0], axis=0, out=sums[1:])
-    corners = sums.diagonal()
+    def with_neighbours(self) -> np.ndarray:
+        """Of each unit with single units near it."""
+        others = self._here + _NEIGHBOURS[:, None]
+        exists = (others >= 0) & (others < self._size)
+        others *= exists
+        lengths = self._lengths[:, None] * self._lengths[0, others]
+        return self._products[:, self._here, others] * exists / lengths
 
-    def length(start: np.ndarray, end: np.ndarray) -> np.ndarray:
-        return np.sqrt(np.maximum(corners[start] + corners[end] - 2 * sums[start, end], 0) + 0.01)
+    def within(self) -> np.ndarray:
+        """Of each unit's first sentence with the rest of it."""
+        shared = self._products[1, self._here, self._here]
+        rest = np.sqrt(np.maximum(self._squares.sum(0) - 2 * shared, 0) + _TINY)
+        return np.clip((shared - self._squares[1]) / (self._lengths[1] * rest + 0.1), -1, 1)
 
-    beyond = np.minimum(rights + 1, size)
-    left = length(lefts, here)
-    across = sums[here, rights] - corners[here] - sums[lefts, rights] + sums[lefts, here]
-    across /= left * length(here, rights)
-    back = (along[:, here, here][:, None] - along[:, here, lefts]) / left
-    ahead = (along[:, here, beyond] - along[:, here, here + 1][:, None]) / length(here + 1, beyond)
-    deviations = across - across[:, 1:].sum(1, keepdims=True) / max(size - 1, 1)
+    def across_gaps(self, spans: Windows) -> np.ndarray:
+        """Of the windows on the two sides of each gap."""
+        (lefts, rights), here, sums = spans, self._here, self._sums
+        products = sums[here, rights] - sums[here, here] - sums[lefts, rights] + sums[lefts, here]
+        return products / (self._length(lefts, here) * self._length(here, rights))
+
+    def with_windows(self, spans: Windows) -> np.ndarray:
+        """Of each unit with the windows before it, and with those after it."""
+        here, sums = self._here, self._row_sums
+        beyond = np.minimum(spans.rights + 1, self._size)
+        back = sums[:, here, here][:, None] - sums[:, here, spans.lefts]
+        ahead = sums[:, here, beyond] - sums[:, here, here + 1][:, None]
+        sides = back / self._length(spans.lefts, here), ahead / self._length(here + 1, beyond)
+        return np.concatenate(sides, axis=1) / self._lengths[:, None]
+
+    def _length(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+        corners = self._sums.diagonal()
+        squares = corners[starts] + corners[ends] - 2 * self._sums[starts, ends]
+        return np.sqrt(np.maximum(squares, 0) + 0.01)
+
+
+def _relative(across: np.ndarray) -> np.ndarray:
+    """How far each gap's cosine is from the passage's usual one."""
+    deviations = across - across[:, 1:].sum(1, keepdims=True) / max(across.shape[1] - 1, 1)
     deviations[:, 0] = 0
-    deviations /= 4 * np.sqrt((deviations**2).mean(1, keepdims=True) + 1e-4)
-    sides = np.concatenate([back, ahead], axis=1) / lengths[:, None]
-    return np.vstack([*near, within, across, deviations, *sides])
+    return deviations / (4 * np.sqrt((deviations**2).mean(1, keepdims=True) + 1e-4))
 
 
 def chains(
@@ -82,8 +112,7 @@ def chains(
 ) -> np.ndarray:
     """Return the shares of each unit's stems by how far off their last and next uses are.
 
-    The uses are sorted by stem and then by unit. `weights` has a row for whole units and one for
-    first sentences.
+    The uses are sorted by stem and then by unit.
     """
     size = len(positions) - 1
     distances = positions[owners[1:]] - positions[owners[:-1] + 1]

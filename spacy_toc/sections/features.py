@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping
 from itertools import repeat
+from typing import NamedTuple
 
 import numpy as np
 from thinc.api import NumpyOps
 
-from ..common.lang.table import get_background
-from ..common.ml.networks import Rows
+from ..common.ml.encoders import Encoder
+from ..common.ml.layers import Rows
+from ..common.ml.networks import Features
 from ..common.text.prose import Prose
+from ..common.text.ragged import columns, lengths_of, owners_of, runs_of
 from . import cohesion
 from .units import Units
 
@@ -17,10 +20,18 @@ _PADDING, _SYMBOL, _WORD, _NAME, _STOP_WORD = range(5)
 FIRST_WORD_ID = 5
 # A unit's ids: its first tokens, its last ones, and an even sample of all.
 OPENING, CLOSING, SAMPLE = 20, 12, 32
-NUMBERS = 2 * cohesion.SIMILARITIES + cohesion.CHAINS + 16
 
 _ops = NumpyOps()
 _MOST_WORDS = 60_000  # Longer texts all count as books.
+
+
+class _Uses(NamedTuple):
+    """One entry for each content stem of each unit, sorted by stem and then by unit."""
+
+    stems: np.ndarray  # The distinct ones.
+    columns: np.ndarray  # Each entry's place among those.
+    owners: np.ndarray
+    weights: np.ndarray  # TF-IDF in the whole unit, and in its first sentence.
 
 
 class Describer:
@@ -29,9 +40,10 @@ class Describer:
     In a `foreign` text, one in another language than the network's, only the marks count.
     """
 
-    def __init__(self, prose: Prose, cues: Mapping[str, int], *, foreign: bool) -> None:
-        self.prose = prose
-        self.foreign = foreign
+    def __init__(
+        self, prose: Prose, cues: Mapping[str, int], encoder: Encoder, *, foreign: bool
+    ) -> None:
+        self.prose, self.encoder, self.foreign = prose, encoder, foreign
         lexicon = prose.lexicon
         is_word, is_stop = lexicon.is_word, lexicon.is_stop
         known = np.fromiter(map(cues.get, lexicon.lowers, repeat(0)), np.int16, len(is_word))
@@ -40,33 +52,46 @@ class Describer:
         )
         self.ids = np.where((known == 0) | (is_word & foreign), shapes, known).astype(np.int16)
         self.is_content = is_word & ~is_stop
-        self.has_background = lexicon.language.code == "en" and not foreign
 
-    def describe(self, units: Units, passage: slice) -> Rows:
-        """Return a row for each unit in one passage of `units`."""
+    def describe(self, units: Units, passage: slice) -> tuple[Features, np.ndarray]:
+        """Return the features and the ids of each unit in one passage of `units`."""
         part = units[passage]
+        uses, spans = self._uses(part), cohesion.windows(part.positions)
+        chains = cohesion.chains(uses.columns, uses.owners, uses.weights, part.positions)
+        of_stems = 3 * _stem_cosines(uses, len(part)).all(spans).T
+        features = self._shape(units, part) | {
+            "chains": 2 * chains.T,
+            "cohesion of stems": of_stems,
+        }
+        features |= self._meanings(uses, spans) or {
+            "has vectors": np.zeros(len(part)),
+            "cohesion of meanings": np.zeros_like(of_stems),
+            "generality": np.zeros((len(part), 2)),
+        }
+        return features, self._cue_ids(part)
+
+    def _shape(self, units: Units, part: Units) -> dict[str, np.ndarray]:
         positions = part.positions
         before, after = positions[:-1] - units.positions[0], units.positions[-1] - positions[1:]
         total = min(units.positions[-1] - units.positions[0] + 1, _MOST_WORDS)
-        sizes = [np.diff(positions), part.opening_ends - part.bounds[:-1]]
-        sizes += [np.minimum(before, total), np.minimum(after, total), np.full(len(part), total)]
-        logs = np.log1p(sizes)
+        sizes = columns(np.diff(positions), part.opening_ends - part.bounds[:-1])
+        around = columns(before, after, np.full(len(part), total)).clip(max=total)
         is_turn = part.speakers > 0
         speakers = np.unique(part.speakers, return_inverse=True)[1]
-        shape = [
-            *(logs[:2] / 2 - 1.5),
-            *(logs[2:] / 2 - 4),
-            *np.exp(-np.array([before, after]) / 150),
-            np.minimum(before / total, 1) * (total < _MOST_WORDS),
-            part.opens_block,
-            part.opening_ends == part.bounds[1:],
-            self.prose.lexicon.is_capitalised[self.prose.types[part.bounds[:-1]]],
-            is_turn,
-            is_turn * np.bincount(speakers)[speakers] / len(part),
-            np.full(len(part), self.has_background),
-        ]
-        numbers = np.vstack([*shape, *self._cohesion(part)], dtype=np.float32)
-        return Rows(np.ascontiguousarray(numbers.T), self._cue_ids(part))
+        return {
+            "sizes": np.log1p(sizes) / 2 - 1.5,
+            "place": columns(
+                np.log1p(around) / 2 - 4,
+                np.exp(-columns(before, after) / 150),
+                np.minimum(before / total, 1) * (total < _MOST_WORDS),
+            ),
+            "form": columns(
+                part.opens_block,
+                part.opening_ends == part.bounds[1:],
+                self.prose.lexicon.is_capitalised[self.prose.types[part.bounds[:-1]]],
+            ),
+            "speakers": columns(is_turn, is_turn * np.bincount(speakers)[speakers] / len(part)),
+        }
 
     def _cue_ids(self, part: Units) -> np.ndarray:
         firsts, ends = part.bounds[:-1, None], part.bounds[1:, None]
@@ -78,52 +103,58 @@ class Describer:
         ids[(places < firsts) | (places >= ends)] = _PADDING
         return ids
 
-    def _cohesion(self, part: Units) -> list[np.ndarray]:
-        size, lexicon = len(part), self.prose.lexicon
-        tokens = np.arange(part.bounds[0], part.bounds[-1])
-        owners = np.repeat(np.arange(size), np.diff(part.bounds))
+    def _uses(self, part: Units) -> _Uses:
+        size, tokens = len(part), np.arange(part.bounds[0], part.bounds[-1])
         content = self.is_content[self.prose.types[tokens]]
-        tokens, owners = tokens[content], owners[content]
+        tokens, owners = tokens[content], owners_of(part.bounds)[content]
+        # One sort orders by stem and unit, and the last bit marks a use in the first sentence.
         keys = self.prose.stems[tokens].astype(np.int64) * size + owners
         keys = np.sort(2 * keys + (tokens < part.opening_ends[owners]))
-        firsts, uses, counts = _runs(keys >> 1)
-        opening_counts = np.bincount(uses, keys & 1, len(firsts))
-        stems, owners = np.divmod(firsts, size)
-        distinct, columns, spread = _runs(stems)
-        rarity = np.log((size + 2) / spread) / np.log(size + 2)
-        weights = (np.sqrt([counts, opening_counts]) * rarity[columns]).astype(np.float32)
-        lefts, rights = cohesion.windows(part.positions)
+        entries = runs_of(keys >> 1)
+        counts = lengths_of(entries), np.bincount(owners_of(entries), keys & 1, len(entries) - 1)
+        stems, owners = np.divmod(keys[entries[:-1]] >> 1, size)
+        by_stem = runs_of(stems)
+        rarity = np.log((size + 2) / lengths_of(by_stem)) / np.log(size + 2)
+        places = owners_of(by_stem)
+        weights = (np.sqrt(counts) * rarity[places]).astype(np.float32)
+        return _Uses(stems[by_stem[:-1]], places, owners, weights)
 
-        shared = spread > 1
-        kept = shared[columns]
-        counted = np.zeros((2, size, shared.sum()), np.float32)
-        counted[:, owners[kept], (shared.cumsum() - 1)[columns[kept]]] = weights[:, kept]
-        squares = np.array([np.bincount(owners, row**2, size) for row in weights])
-        lexical = 3 * cohesion.similarities(counted[0], counted[1], squares, lefts, rights)
-        chains = 2 * cohesion.chains(stems, owners, weights, part.positions)
-        if not self.has_background or not len(keys):
-            return [chains, lexical, np.zeros_like(lexical), np.zeros((2, size))]
-
-        background = get_background()
-        rows = lexicon.background_rows[distinct]
-        idf = background.idf[rows][columns]
+    def _meanings(self, uses: _Uses, spans: cohesion.Windows) -> dict[str, np.ndarray] | None:
+        lexicon, size = self.prose.lexicon, spans.lefts.shape[1]
+        if self.foreign or not (vectors := self.encoder.stem_vectors(lexicon, uses.stems)).any():
+            return None
+        idf = lexicon.language.table.idf[lexicon.table_rows[uses.stems]][uses.columns]
         generality = [
-            np.bincount(owners, row * (idf - 3), size) / (np.bincount(owners, row, size) + 1)
-            for row in weights
+            np.bincount(uses.owners, row * (idf - 3), size)
+            / (np.bincount(uses.owners, row, size) + 1)
+            for row in uses.weights
         ]
-        weights *= np.sqrt(idf)
-        vectors = background.vectors(rows)
-        mass = np.bincount(columns, weights[0]).astype(np.float32)
+        weights = uses.weights * np.sqrt(idf)
+        mass = np.bincount(uses.columns, weights[0]).astype(np.float32)
         vectors -= np.einsum("i,ij", mass / mass.sum(), vectors)  # What all the passage is about.
         meanings = np.zeros((2, size, vectors.shape[1]), np.float32)
         for row, sums in zip(weights, meanings):
             used = np.flatnonzero(row)
-            terms = vectors.take(columns[used], axis=0)
+            terms = vectors.take(uses.columns[used], axis=0)
             terms *= row[used, None]
-            _ops.scatter_add(sums, owners[used].astype(np.int32), terms)
-        squares = np.einsum("kij,kij->ki", meanings, meanings)
-        semantic = 2 * cohesion.similarities(meanings[0], meanings[1], squares, lefts, rights)
-        return [chains, lexical, semantic, np.array(generality)]
+            _ops.scatter_add(sums, uses.owners[used].astype(np.int32), terms)
+        cosines = cohesion.Cosines(meanings, np.einsum("kij,kij->ki", meanings, meanings))
+        return {
+            "has vectors": np.ones(size),
+            "cohesion of meanings": 2 * cosines.all(spans).T,
+            "generality": columns(*generality),
+        }
+
+
+def _stem_cosines(uses: _Uses, size: int) -> cohesion.Cosines:
+    """Only the stems that several units share need columns."""
+    is_shared = np.bincount(uses.columns, minlength=len(uses.stems)) > 1
+    kept = is_shared[uses.columns]
+    vectors = np.zeros((2, size, is_shared.sum()), np.float32)
+    places = (is_shared.cumsum() - 1)[uses.columns[kept]]
+    vectors[:, uses.owners[kept], places] = uses.weights[:, kept]
+    squares = np.array([np.bincount(uses.owners, row**2, size) for row in uses.weights])
+    return cohesion.Cosines(vectors, squares)
 
 
 def forget_words(rows: Rows, share: float) -> Rows:
@@ -132,11 +163,3 @@ def forget_words(rows: Rows, share: float) -> Rows:
     return Rows(
         rows.numbers, np.where((draws < share) & (rows.ids >= FIRST_WORD_ID), _WORD, rows.ids)
     )
-
-
-def _runs(ordered: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Return the distinct values of a sorted array, each item's place in them, and their counts."""
-    opens = np.ones(len(ordered), bool)
-    opens[1:] = ordered[1:] != ordered[:-1]
-    places = opens.cumsum() - 1
-    return ordered[opens], places, np.bincount(places)

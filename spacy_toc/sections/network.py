@@ -6,11 +6,9 @@ from typing import Any
 import numpy as np
 from thinc.api import Dropout, Linear, Model, Relu, chain
 
-from ..common.ml.networks import Rows, on_one_core
-from .features import CLOSING, NUMBERS, OPENING, SAMPLE
+from ..common.ml.layers import Rows, id_table
+from .features import CLOSING, OPENING, SAMPLE
 
-LEVELS = 3  # Outputs: a section of depth 1 starts here; of depth 1 or 2; of any depth.
-_CUE_WIDTH = 16
 # Columns of ids whose vectors are summed: three first tokens, two last ones, and three bags.
 _GROUPS = [
     *(slice(i, i + 1) for i in (0, 1, 2, OPENING, OPENING + 1)),
@@ -20,24 +18,30 @@ _GROUPS = [
 ]
 
 
-def build_network(cues: int, width: int, reaches: Sequence[int]) -> Model[Sequence[Rows], Any]:
+def build_boundary_network(
+    width: int, reaches: Sequence[int], id_width: int
+) -> Model[Sequence[Rows], Any]:
     """Map passages to logits. Each layer sees the mean of `reach` units on either side."""
-    table: Any = np.random.normal(0, 0.05, (cues, _CUE_WIDTH)).astype(np.float32)  # noqa: NPY002
-    reader: Model = chain(
-        Dropout(0.0), Relu(2 * width, NUMBERS + len(_GROUPS) * _CUE_WIDTH), Linear(width, 2 * width)
-    )
-    mixers: list[Model] = [chain(Relu(width, 3 * width), Linear(width, width)) for _ in reaches]
-    layers = [reader, *mixers, Linear(LEVELS, width)]
-    network: Model = Model(
-        "sections", _forward, layers=layers, params={"E": table}, attrs={"reaches": list(reaches)}
-    )
-    for node in network.walk():
+    attrs = {"width": width, "reaches": list(reaches), "id_width": id_width}
+    return Model("sections", _forward, init=_initialize, params={"E": None}, attrs=attrs)
+
+
+def _initialize(model: Model, X: Any = None, Y: Any = None) -> None:
+    width, id_width = model.attrs["width"], model.attrs["id_width"]
+    model.set_param("E", id_table(X[0].ids, id_width))
+    inputs = X[0].numbers.shape[1] + len(_GROUPS) * id_width
+    reader: Model = chain(Dropout(0.0), Relu(2 * width, inputs), Linear(width, 2 * width))
+    mixers: list[Model] = [
+        chain(Relu(width, 3 * width), Linear(width, width)) for _ in model.attrs["reaches"]
+    ]
+    output: Model = Linear(Y.shape[1], width)
+    model.layers[:] = [reader, *mixers, output]
+    for node in model.walk():
         if node.name in {"relu", "linear"}:
             node.initialize()
-    for last in layers[-1], *(mixer.layers[-1] for mixer in mixers):
+    for last in output, *(mixer.layers[-1] for mixer in mixers):
         last.set_param("W", 0.3 * last.get_param("W"))
-    layers[-1].set_param("b", np.array([-3, -2.5, -2], np.float32))  # type: ignore[arg-type]
-    return on_one_core(network)
+    output.set_param("b", Y[0])
 
 
 def _forward(model: Model, passages: Sequence[Rows], is_train: bool) -> tuple[Any, Callable]:
@@ -65,7 +69,7 @@ def _forward(model: Model, passages: Sequence[Rows], is_train: bool) -> tuple[An
         gradient = backprop_output(d_logits)
         for backprop_mixer, backprop_context in reversed(steps):
             gradient = gradient + backprop_context(backprop_mixer(gradient))
-        d_cues = np.hsplit(backprop_reader(gradient)[:, NUMBERS:], len(groups))
+        d_cues = np.hsplit(backprop_reader(gradient)[:, numbers.shape[1] :], len(groups))
         d_table = np.zeros_like(table)
         for group, d_cue in zip(groups, d_cues):
             size = group.shape[1]

@@ -7,9 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from ..common.document.layout import Heading
+from ..common.ml.encoders import Encoder
 from ..common.text.prose import Prose
+from .growing import FEWEST_WORDS, Limits, TreeBuilder
 from .model import BoundaryModel
-from .tree import FEWEST_WORDS, Grower, Limits
 from .units import find_units
 
 LONG_STRETCH = 1500  # Words of prose.
@@ -31,7 +32,7 @@ def word_starts(text: str) -> np.ndarray:
 
 
 def generate_headings(
-    prose: Prose, given: Sequence[Heading], model: BoundaryModel, limits: Limits
+    prose: Prose, given: Sequence[Heading], model: BoundaryModel, encoder: Encoder, limits: Limits
 ) -> list[Heading]:
     """Return the given headings, whose depths skip no level, with untitled ones among them."""
     if limits.max_depth:  # A section that is cut off leaves its text to its parent.
@@ -42,20 +43,24 @@ def generate_headings(
     is_steered = bool(limits.max_words or limits.sections)
     if len(words) < (LONG_STRETCH if given else _SHORT_TEXT) and not is_steered:
         return list(given) or [Heading(0, 1, None)] * (len(words) >= FEWEST_WORDS)
-    units, describer = find_units(prose), model.describer(prose)
+    units, describer = find_units(prose), model.describer(prose, encoder)
     sentences = prose.starts[prose.sentence_bounds[:-1]]
     # A block's first sentence is cut before its list marker or speaker.
     sentences[prose.sentence_bounds.searchsorted(prose.block_bounds[:-1])] = [
         block.start for block in prose.blocks
     ]
 
-    def grower(first: int, last: int, limits: Limits) -> Grower:
+    def builder(first: int, last: int, limits: Limits) -> TreeBuilder:
         stretch = units[first:last]
-        chances = model.chances(describer, stretch)
-        return Grower(stretch.starts, chances, sentences, words, limits, stretch.are_paragraphs)
+        chances = model.chances(describer, stretch, limits.list_penalty)
+        return TreeBuilder(
+            stretch.starts, chances, sentences, words, limits, stretch.are_paragraphs
+        )
 
     if not given:
-        return grower(0, len(units), limits).outline(0, len(prose.text), 1) or [Heading(0, 1, None)]
+        return builder(0, len(units), limits).outline(0, len(prose.text), 1) or [
+            Heading(0, 1, None)
+        ]
 
     bodies = [block.start for block in prose.layout.blocks if block.kind != "heading"]
     ends = [heading.start for heading in given] + [len(prose.text)]
@@ -74,8 +79,8 @@ def generate_headings(
         body = bodies[bisect_left(bodies, owner.start)] if i else units.starts[0]
         if limits.max_depth is None or owner.depth < limits.max_depth:
             if is_long or is_oversized:
-                headings += grower(first, last, local).outline(int(body), end, owner.depth + 1)
+                headings += builder(first, last, local).outline(int(body), end, owner.depth + 1)
         elif is_oversized:
-            cuts = grower(first, last, local).fit(owner.start, end)
+            cuts = builder(first, last, local).fit(owner.start, end)
             headings += [Heading(cut, limits.max_depth, None) for cut in cuts]
     return headings

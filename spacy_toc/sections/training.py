@@ -8,15 +8,16 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from thinc.api import NumpyOps, set_dropout_rate
+from thinc.api import set_dropout_rate
 
 from ..common.document.layout import Block, Layout
-from ..common.ml.networks import Rows, sigmoid
+from ..common.ml.encoders import Encoder
+from ..common.ml.layers import Rows
+from ..common.ml.vectors import sigmoid
 from ..common.text.prose import Prose, analyse
-from .choosing import pk_window
+from .decoding import pk_window
 from .features import forget_words
-from .model import BoundaryModel
-from .network import LEVELS
+from .model import LEVELS, BoundaryModel
 from .units import find_units
 
 Boundaries = Sequence[tuple[int, int]]  # Each section's start and depth.
@@ -25,11 +26,10 @@ Boundaries = Sequence[tuple[int, int]]  # Each section's start and depth.
 _FOREIGN, _UNBROKEN, _UNPUNCTUATED, _SENTENCE_A_LINE, _JOINED = 0.25, 0.12, 0.08, 0.04, 0.55
 _BOOK_TOKENS = 30_000, 90_000
 _WINDOW_LOSS = 2
-_TRAINING_OPS = NumpyOps(use_blis=False)  # NumPy's products are the faster on whole batches.
 _PUNCTUATION = re.compile(r"[^\w\s']")
 
 
-class Lesson(NamedTuple):
+class TrainingPassage(NamedTuple):
     """One passage: the network's input, the right answers, and how much each unit counts."""
 
     rows: Rows
@@ -49,27 +49,27 @@ def choose_cues(texts: Iterable[tuple[str, Prose]], size: int) -> list[str]:
     return [word for word, _ in scores.most_common(size)]
 
 
-class Teacher:
-    """Makes lessons. `sizes` has each source's tokens, so that a large one does not dominate."""
+class PassageMaker:
+    """Makes training passages. `sizes` has each source's tokens, so that a large one does not dominate."""
 
-    def __init__(self, model: BoundaryModel, sizes: Counter[str]) -> None:
-        self.model = model
+    def __init__(self, model: BoundaryModel, encoder: Encoder, sizes: Counter[str]) -> None:
+        self.model, self.encoder = model, encoder
         typical = sum(sizes.values()) / max(len(sizes), 1)
         self.weights = {source: (typical / max(size, 1)) ** 0.5 for source, size in sizes.items()}
         self.random = random.Random(0)
         self.chapters: dict[str, list[tuple[Prose, Boundaries]]] = defaultdict(list)
 
-    def lessons(self, source: str, prose: Prose, gold: Boundaries) -> list[Lesson]:
-        """Return the lessons of one tree."""
+    def passages(self, source: str, prose: Prose, gold: Boundaries) -> list[TrainingPassage]:
+        """Return the passages of one tree."""
         if not len(prose.types):
             return []
         weight, draw = self.weights.get(source, 1.0), self.random.random
-        lessons = list(self._describe(prose, gold, weight, foreign=False))
+        passages = list(self._describe(prose, gold, weight, foreign=False))
         if draw() < _FOREIGN:
-            lessons += self._describe(prose, gold, weight, foreign=True)
+            passages += self._describe(prose, gold, weight, foreign=True)
         for form, boundaries in self._other_forms(source, prose, gold):
-            lessons += self._describe(form, boundaries, weight / 2, foreign=draw() < _FOREIGN)
-        return lessons
+            passages += self._describe(form, boundaries, weight / 2, foreign=draw() < _FOREIGN)
+        return passages
 
     def _other_forms(
         self, source: str, prose: Prose, gold: Boundaries
@@ -96,37 +96,34 @@ class Teacher:
 
     def _describe(
         self, prose: Prose, gold: Boundaries, weight: float, *, foreign: bool
-    ) -> Iterator[Lesson]:
+    ) -> Iterator[TrainingPassage]:
         units = find_units(prose)
         targets = np.zeros((len(units), LEVELS), np.float32)
         midpoints = (units.starts[:-1] + units.starts[1:]) / 2
         for start, depth in gold:
             targets[midpoints.searchsorted(start), min(depth, LEVELS) - 1 :] = 1
-        describer = self.model.describer(prose, foreign=foreign)
+        describer = self.model.describer(prose, self.encoder, foreign=foreign)
         for passage, own in units.passages():
-            rows = describer.describe(units, passage)
+            rows = self.model.network.rows(*describer.describe(units, passage))
             weights = np.zeros((len(rows.ids), 1), np.float32)
             # Where boundaries are very rare, as in meetings, each has to count for more.
             rarity = np.clip(len(weights) / (targets[passage, -1].sum() + 3) / 11, 1, 5)
             weights[max(own.start, 1) : own.stop] = weight * rarity
-            yield Lesson(Rows(rows.numbers.astype(np.float16), rows.ids), targets[passage], weights)
+            yield TrainingPassage(
+                Rows(rows.numbers.astype(np.float16), rows.ids), targets[passage], weights
+            )
 
 
-def learn(model: BoundaryModel, lessons: Sequence[Lesson], dropout: float) -> float:
+def learn(model: BoundaryModel, passages: Sequence[TrainingPassage], dropout: float) -> float:
     """Add the loss's gradient to the network, and return the squared error."""
-    nodes = [(node, node.ops) for node in model.network.walk()]
-    for node, _ in nodes:
-        node.ops = _TRAINING_OPS
-    set_dropout_rate(model.network, dropout)
-    rows = [forget_words(lesson.rows, dropout) for lesson in lessons]
-    logits, backprop = model.network.begin_update(rows)
-    errors = sigmoid(logits) - np.vstack([lesson.targets for lesson in lessons])
-    passages = np.split(logits, np.cumsum([len(lesson.targets) for lesson in lessons]))
-    windows = [_window_gradient(z, lesson.targets) for z, lesson in zip(passages, lessons)]
-    weights = np.vstack([lesson.weights for lesson in lessons])
-    backprop((errors + _WINDOW_LOSS * np.vstack(windows)) * weights / 1000)
-    for node, ops in nodes:
-        node.ops = ops
+    set_dropout_rate(model.network.model, dropout)
+    rows = [forget_words(passage.rows, dropout) for passage in passages]
+    logits, backprop = model.network.model.begin_update(rows)
+    targets = [passage.targets for passage in passages]
+    errors = sigmoid(logits) - np.vstack(targets)
+    windows = map(_window_gradient, np.split(logits, np.cumsum(list(map(len, targets)))), targets)
+    weights = np.vstack([passage.weights for passage in passages])
+    backprop((errors + _WINDOW_LOSS * np.vstack(list(windows))) * weights / 1000)
     return float((errors**2 * weights).sum())
 
 

@@ -1,40 +1,33 @@
-"""The global model: choose one candidate for each section, by beam search in pre-order."""
+"""The paper's global model (section 2.2): choose each section's candidate, by beam search.
+
+The tree is built in pre-order. The three types of feature are those of section 4: redundancy,
+parallel construction, and the local model's opinion.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
 
+from ..common.ml.networks import Features
 from ..common.text.ragged import HASH_STEP, bounds, columns
-from .local_model import Beam
-from .perceptron import Features, Perceptron, Weights, score
+from .candidates import Candidates
+from .perceptron import Perceptron, Weights, score
 from .text import TitleText
 from .tree import Tree
 
 CANDIDATES = 8
-# The local score's weight before training. Much more, and the rank weights spend the whole of
-# training cancelling it.
-LOCAL_WEIGHT = 300.0
-# Before training: the cost of a duplicate, and of similarity, for each relation between sections.
-_REPETITION_COSTS = {"parent": (1, 0.05), "sibling": (1, 0.05), "nearby": (0.2, 0.03)}
-_RELATIONS = tuple(_REPETITION_COSTS)
+LOCAL_SCALE = 20  # Brings gaps between local scores to the scale of the other features.
+_RELATIONS = "parent", "sibling", "nearby"
 _SIBLINGS, _FAVOURITES, _RIVALS = 4, 2, 2
 _PAIR_FEATURES = 9
 _LINKS_AT_ONCE = 1024
 
 
-def initial_global_weights(trust: float = LOCAL_WEIGHT) -> Weights:
-    """Return weights that keep the local order but for repetition, as firmly as `trust` says."""
-    weights = {relation: np.zeros(_PAIR_FEATURES) for relation in _RELATIONS}
-    for relation in _RELATIONS:
-        weights[relation][:2] = -trust * np.array(_REPETITION_COSTS[relation])
-    return {**weights, "rank": np.zeros(CANDIDATES), "local": np.array([trust])}
-
-
 class Lattice:
     """Each section's candidates, and links back to the sections whose titles bear on its own."""
 
-    def __init__(self, text: TitleText, tree: Tree, beam: Beam) -> None:
+    def __init__(self, text: TitleText, tree: Tree, beam: Candidates) -> None:
         self.size = tree.size
         ranks = np.arange(len(beam.sections)) - bounds(beam.sections, tree.size)[beam.sections]
         kept = ranks < CANDIDATES
@@ -57,7 +50,10 @@ class Lattice:
     def own_features(self, nodes: np.ndarray, choices: np.ndarray) -> Features:
         """Describe candidates by the local model's opinion."""
         behind = self.scores[nodes, choices] - self.scores[nodes, 0]
-        return {"local": columns(behind), "rank": choices[:, None]}
+        return {
+            "local": columns(LOCAL_SCALE * behind),
+            "rank": np.eye(CANDIDATES, dtype=np.float32)[choices],
+        }
 
     def link_features(
         self, links: np.ndarray, choices: np.ndarray, others: np.ndarray
@@ -82,7 +78,7 @@ class Lattice:
 
     def learn(self, perceptron: Perceptron, width: int, merits: np.ndarray) -> int:
         """Take one LaSO step towards the candidates of most merit; return the number of errors."""
-        oracle = np.where(self.is_real, merits, -1).argmax(axis=1)
+        oracle = np.where(self.is_real, merits, -np.inf).argmax(axis=1)
         walk = _Walk(self, perceptron.current, width)
         start = errors = 0
         for node in range(self.size):
@@ -117,7 +113,9 @@ class Lattice:
         nodes, choices = np.indices((self.size, CANDIDATES)).reshape(2, -1)
         own = score(weights, self.own_features(nodes, choices)).reshape(self.size, CANDIDATES)
         own[:, 1:][~self.is_real[:, 1:]] = -np.inf
-        link_weights = np.array([weights[relation] for relation in _RELATIONS], np.float32)
+        link_weights = np.array(
+            [weights.get(relation, np.zeros(_PAIR_FEATURES)) for relation in _RELATIONS], np.float32
+        )
         linked = np.empty((len(self._nodes), CANDIDATES, CANDIDATES), np.float32)
         each = np.arange(CANDIDATES)
         for start in range(0, len(linked), _LINKS_AT_ONCE):

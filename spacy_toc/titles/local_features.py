@@ -1,66 +1,92 @@
-"""What the local perceptron knows about adding one word to a title."""
+"""What the local perceptron knows about adding one word to a title: the paper's section 4."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
 
+from ..common.ml.networks import Features
 from ..common.text.ragged import columns, pick
+from . import word_features
 from .language_models import WordModel
-from .perceptron import Features, Weights
+from .perceptron import Weights
+from .shortlist import Shortlist
 from .tagger import Tag
 from .text import LONGEST_TITLE
-from .words import SectionWords
 
-GROUPS = (
-    "position", "tfidf", "tags", "relatives", "clusters", "language_models", "collocation",
-    "proposals",
-)  # fmt: skip
-# The proposals' score starts with this weight, so that training corrects it and does not drown it.
-PROPOSAL_WEIGHT = 20_000.0
-_PREFIX_BITS = (4, 6, 10, 20)
-_SIZES = {
-    "length": LONGEST_TITLE + 2, "position": 5, "tfidf": 6, "tags": len(Tag), "relatives": 10,
-    "language_models": 4, "collocation": 6, "proposals": 1,
-}  # fmt: skip
+SELECTION = "position", "tfidf", "tags", "relatives", "clusters"
+CONTEXT = "language_models", "collocation"
+GROUPS = *SELECTION, *CONTEXT, "proposals"
+_PREFIX_BITS = 4, 6, 10, 20
 
 
 class ClusterPrefixes:
-    """Numbers the prefixes of Brown bit strings: each names a subtree, a class of related words."""
+    """Numbers the prefixes of Brown bit strings: each names a class of related words (section 3)."""
 
-    def __init__(self, clusters: Mapping[str, str]) -> None:
-        self.clusters = clusters
-        paths = ["", *sorted(set(clusters.values()))]
-        prefixes = [f"{bits}:{path[:bits]}" for path in paths for bits in _PREFIX_BITS]
-        distinct, ids = np.unique(prefixes, return_inverse=True)
-        self.size = len(distinct)
-        self._ids = ids.reshape(len(paths), len(_PREFIX_BITS))
-        self._rows = {path: row for row, path in enumerate(paths)}
+    def __init__(self, names: Sequence[str]) -> None:
+        self.names = list(names)
+        self.has_any = len(names) > len(_PREFIX_BITS)
+        self._ids = {name: number for number, name in enumerate(names)}
 
-    def ids(self, words: list[str]) -> np.ndarray:
-        """Return a row of prefix ids for each word."""
-        return self._ids[[self._rows[self.clusters.get(word, "")] for word in words]]
+    @classmethod
+    def of(cls, clusters: Mapping[str, str]) -> "ClusterPrefixes":
+        """Return those of a table, and those of a word that it lacks."""
+        paths = {"", *clusters.values()}
+        return cls(sorted({f"{bits}:{path[:bits]}" for path in paths for bits in _PREFIX_BITS}))
+
+    def ids(self, path: str) -> list[int]:
+        """Return an id for each length of prefix."""
+        return [self._ids.get(f"{n}:{path[:n]}", self._ids[f"{n}:"]) for n in _PREFIX_BITS]
 
 
-def initial_local_weights(clusters: ClusterPrefixes) -> Weights:
-    """Return weights that follow the proposals and know nothing else."""
-    weights = {name: np.zeros(size) for name, size in {**_SIZES, "clusters": clusters.size}.items()}
-    weights["proposals"][:] = PROPOSAL_WEIGHT
-    return weights
+def id_weights(prefixes: ClusterPrefixes) -> Weights:
+    """Return zeros for the features that are ids, whose range their values do not show."""
+    sizes = {"length": LONGEST_TITLE + 2, "tags": len(Tag), "clusters": len(prefixes.names)}
+    return {name: np.zeros(size) for name, size in sizes.items()}
 
 
 class LocalFeatures:
-    """Computes the chosen groups of features for one text."""
+    """Computes the chosen groups of features for one text. `clusters` is by lower-case word."""
 
     def __init__(
         self,
-        words: SectionWords,
+        words: Shortlist,
         groups: Collection[str],
-        clusters: ClusterPrefixes,
+        prefixes: ClusterPrefixes,
+        clusters: Mapping[str, str],
         tag_model: np.ndarray,
     ) -> None:
-        self.words, self.text, self.groups = words, words.text, groups
-        self.clusters, self.tag_model = clusters, tag_model
+        self.words, self.text, self.groups = words, words.text, set(groups) - {"proposals"}
+        self.prefixes, self.clusters, self.tag_model = prefixes, clusters, tag_model
+
+    def __call__(self, sections: np.ndarray, titles: np.ndarray, tokens: np.ndarray) -> Features:
+        """Describe adding each of `tokens` to the title in its row."""
+        text, length = self.text, titles.shape[1]
+        edge = np.full(len(tokens), text.end)
+        trigram = [titles[:, i] if i >= 0 else edge for i in (length - 2, length - 1)] + [tokens]
+        rows = self.words.rows_of(sections, tokens)
+        features = {name: table[rows] for name, table in self._tables.items()}
+        features["length"] = np.where(tokens == text.end, length + 1, 0)[:, None]
+        if "tags" in self.groups:
+            features["tags"] = text.tags[tokens, None]
+        if "clusters" in self.groups:
+            features["clusters"] = self._cluster_ids(tokens)
+        if "language_models" in self.groups:
+            features["language_models"] = self._language_models(trigram)
+        if "collocation" in self.groups:
+            features["collocation"] = self._collocation(sections, trigram, rows)
+        return features
+
+    def of_titles(
+        self, sections: np.ndarray, titles: np.ndarray
+    ) -> Iterator[tuple[np.ndarray, Features]]:
+        """Describe whole titles: for each place, which titles reach it, and their step there."""
+        rows = np.arange(len(titles) if self.groups else 0)
+        padded = np.pad(titles, ((0, 0), (0, 1)), constant_values=self.text.end)
+        for length, tokens in enumerate(padded.T):
+            if len(rows):
+                yield rows, self(sections[rows], titles[rows, :length], tokens[rows])
+                rows = rows[tokens[rows] != self.text.end]
 
     @cached_property
     def _word_model(self) -> WordModel:
@@ -69,58 +95,37 @@ class LocalFeatures:
     @cached_property
     def _tables(self) -> dict[str, np.ndarray]:
         """Features of the shortlisted words, with a last row of zeros for all others."""
-        names = [name for name in ("position", "tfidf", "relatives") if name in self.groups]
         everyone = np.append(np.arange(self.words.size), -1)
-        return {name: pick(getattr(self.words, name), everyone) for name in names}
+        tables = word_features.position, word_features.tfidf, word_features.relatives
+        return {
+            f.__name__: pick(f(self.words), everyone) for f in tables if f.__name__ in self.groups
+        }
 
-    def __call__(
-        self, sections: np.ndarray, titles: np.ndarray, tokens: np.ndarray, outlooks: np.ndarray
-    ) -> Features:
-        """Describe adding each of `tokens` to the title in its row."""
-        text, length = self.text, titles.shape[1]
-        edge = np.full(len(tokens), text.end)
-        trigram = [titles[:, i] if i >= 0 else edge for i in (length - 2, length - 1)] + [tokens]
-        ends = tokens == text.end
-        rows = self.words.rows_of(sections, tokens)
-        features = {name: table[rows] for name, table in self._tables.items()}
-        features["length"] = np.where(ends, length + 1, 0)[:, None]
-        if "proposals" in self.groups:
-            features["proposals"] = columns(outlooks)
-        if "tags" in self.groups:
-            features["tags"] = text.tags[tokens, None]
-        if "clusters" in self.groups:
-            distinct, which = np.unique(text.words[tokens], return_inverse=True)
-            features["clusters"] = self.clusters.ids([text.lowers[w] for w in distinct.tolist()])[
-                which
-            ]
-        gram = [text.words[position] for position in trigram]
-        if "language_models" in self.groups:
-            of_words = self._word_model.log_chances(*gram) * ~ends[:, None]
-            of_tags = self.tag_model[tuple(text.tags[position] for position in trigram)]
-            features["language_models"] = columns(of_words / 4, of_tags / 2)
-        if "collocation" in self.groups:
-            features["collocation"] = self._collocation(sections, trigram, gram, rows)
-        return features
+    def _cluster_ids(self, tokens: np.ndarray) -> np.ndarray:
+        distinct, which = np.unique(self.text.words[tokens], return_inverse=True)
+        paths = (self.clusters.get(self.text.lowers[word], "") for word in distinct.tolist())
+        return np.array(list(map(self.prefixes.ids, paths)))[which]
+
+    def _language_models(self, trigram: list[np.ndarray]) -> np.ndarray:
+        """Bigram and trigram scores, of words and of tags."""
+        text = self.text
+        of_words = self._word_model.log_chances(*(text.words[tokens] for tokens in trigram))
+        of_tags = self.tag_model[tuple(text.tags[tokens] for tokens in trigram)]
+        return columns(of_words * (trigram[2] != text.end)[:, None] / 4, of_tags / 2)
 
     def _collocation(
-        self,
-        sections: np.ndarray,
-        trigram: list[np.ndarray],
-        gram: list[np.ndarray],
-        rows: np.ndarray,
+        self, sections: np.ndarray, trigram: list[np.ndarray], rows: np.ndarray
     ) -> np.ndarray:
         """Do the words form a noun phrase in the section, and does the title keep it whole?"""
-        words, content = self.words, self.text.is_content
+        words, gram = self.words, [self.text.words[tokens] for tokens in trigram]
+        before, added = (self.text.is_content[tokens] for tokens in trigram[1:])
         limits = words.tree.starts[sections], words.tree.ends[sections]
-        pairs = self._word_model.count(gram[1:], *limits)
-        in_phrase = content[trigram[1]] & content[trigram[2]]
-        opens = content[trigram[2]] & ~content[trigram[1]]
-        closes = content[trigram[1]] & ~content[trigram[2]]
+        pairs, in_phrase = self._word_model.count(gram[1:], *limits), before & added
         return columns(
             np.log1p(pairs) * in_phrase,
             np.log1p(pairs) * ~in_phrase,
             in_phrase & (pairs == 0),
             np.log1p(self._word_model.count(gram, *limits)),
-            opens * pick(words.modified, rows),
-            closes * pick(words.modifying, words.rows_of(sections, trigram[1])),
+            (added & ~before) * pick(words.modified, rows),
+            (before & ~added) * pick(words.modifying, words.rows_of(sections, trigram[1])),
         )

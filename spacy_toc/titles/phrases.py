@@ -1,70 +1,83 @@
 """Each section's most promising phrases, and how the text uses them."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ..common.text.ragged import best_first, columns, expand, group_min, pick, shares
 from .grammar import heading_spans
+from .shortlist import Shortlist, pair_keys
 from .text import LONGEST_TITLE, Role, TitleText
-from .words import SectionWords
 
 USUAL_TITLE_WORDS = 3.0
 _PHRASES = 28
 
 
+class _Uses(NamedTuple):
+    """Each span that could head a section, once for each section around it."""
+
+    sections: np.ndarray
+    starts: np.ndarray
+    ends: np.ndarray
+    phrases: np.ndarray  # Spans of the same words share a number.
+    hits: np.ndarray  # How many of its words are expected in the title.
+
+
+def _find_uses(words: Shortlist, chances: np.ndarray) -> tuple[_Uses, np.ndarray]:
+    """Return the uses whose words are all shortlisted, and each phrase's count in the text."""
+    text, tree = words.text, words.tree
+    is_listed = np.zeros(text.stem_count, bool)
+    is_listed[words.stems] = True
+    spans = heading_spans(text, (is_listed[text.stems] | ~text.is_content)[: text.size])
+    sections, which = expand(*np.searchsorted(spans.starts, (tree.starts[:-1], tree.ends[:-1])))
+    starts, ends = spans.starts[which], spans.ends[which]
+    first = words.all.use_at(sections, starts)
+    last = words.all.use_at(sections, np.minimum(ends, tree.ends[sections]))
+    unlisted = np.append(0, np.cumsum(words.use_rows < 0))
+    expected = np.append(0, np.cumsum(pick(chances, words.use_rows), dtype=float))
+    usable = np.flatnonzero((unlisted[last] == unlisted[first]) & (ends <= tree.ends[sections]))
+    fields = sections, starts, ends, spans.phrases[which], expected[last] - expected[first]
+    return _Uses(*(field[usable] for field in fields)), np.bincount(spans.phrases)
+
+
 class SectionPhrases:
     """One row for each kept phrase of each section, by section, the most promising first."""
 
-    def __init__(self, words: SectionWords, chances: np.ndarray) -> None:
+    def __init__(self, words: Shortlist, chances: np.ndarray) -> None:
         """`chances` holds each shortlisted word's chance of being in the title."""
-        self.words = words
-        text, tree = words.text, words.tree
-        listed = np.zeros(text.stem_count, bool)
-        listed[words.stems] = True
-        spans = heading_spans(text, (listed[text.stems] | ~text.is_content)[: text.size])
-        owners, uses = expand(*np.searchsorted(spans.starts, (tree.starts[:-1], tree.ends[:-1])))
-        ends = np.minimum(spans.ends[uses], tree.ends[owners])
-        first, last = words.use_at(owners, spans.starts[uses]), words.use_at(owners, ends)
-        unlisted = np.append(0, np.cumsum(words.use_rows < 0))
-        usable = np.flatnonzero((unlisted[last] == unlisted[first]) & (ends == spans.ends[uses]))
-        owners, uses = owners[usable], uses[usable]
-        starts, ends = spans.starts[uses], spans.ends[uses]
-        running = np.append(0, np.cumsum(pick(chances, words.use_rows), dtype=float))
-        hits = running[last[usable]] - running[first[usable]]
-
+        self.words, text, tree = words, words.text, words.tree
+        uses, text_counts = _find_uses(words, chances)
         keys, groups, counts = np.unique(
-            (owners << 32) + spans.phrases[uses], return_inverse=True, return_counts=True
+            pair_keys(uses.sections, uses.phrases), return_inverse=True, return_counts=True
         )
-        left, right = text.left[starts], text.right[ends - 1]
-        whole = (left != Role.NOUN) & (left != Role.MODIFIER) & (right != Role.NOUN)
-        whole_counts = np.bincount(groups, whole, len(keys))
-        firsts = group_min(groups, np.arange(len(uses)), len(keys))
-        overlap = 2 * hits[firsts] / (ends[firsts] - starts[firsts] + USUAL_TITLE_WORDS)
+        firsts = group_min(groups, np.arange(len(groups)), len(keys))
+        left, right = text.left[uses.starts], text.right[uses.ends - 1]
+        is_whole = (left != Role.NOUN) & (left != Role.MODIFIER) & (right != Role.NOUN)
+        whole_counts = np.bincount(groups, is_whole, len(keys))
+        first = _Uses(*(field[firsts] for field in uses))
+        overlap = 2 * first.hits / (first.ends - first.starts + USUAL_TITLE_WORDS)
         if text.is_english:
             promise = overlap * (1 + 0.15 * np.log(counts) + 0.3 * whole_counts / counts)
         else:
-            is_phrase = _stands_alone(text, starts, ends, groups, firsts)
+            is_phrase = _stands_alone(text, uses.starts, uses.ends, groups, firsts)
             promise = overlap * np.where(is_phrase, 1 + 0.25 * np.log(counts), 0.3)
-        telling = np.append(0, np.cumsum(text.is_content & ~text.says_little()))
-        sound = np.flatnonzero(telling[ends[firsts]] > telling[starts[firsts]])
-        best, self.ranks = best_first(keys[sound] >> 32, promise[sound], _PHRASES)
-        kept = sound[best]
+        kept, self.ranks = _most_promising(text, first, promise)
 
-        self.size, self.sections, self.counts = len(kept), keys[kept] >> 32, counts[kept]
-        self.overlap, self.promise, self.whole_counts = (
-            overlap[kept],
-            promise[kept],
-            whole_counts[kept],
-        )
-        self.starts, self.ends = starts[firsts[kept]], ends[firsts[kept]]  # Of the first use.
-        self.text_counts = np.bincount(spans.phrases)[keys[kept] & 0xFFFFFFFF]
+        self.size, self.sections = len(kept), first.sections[kept]
+        self.starts, self.ends = first.starts[kept], first.ends[kept]  # Of the first use.
+        self.counts, self.whole_counts = counts[kept], whole_counts[kept]
+        self.overlap, self.promise = overlap[kept], promise[kept]
+        self.text_counts = text_counts[first.phrases[kept]]
+        self.head_rows = words.use_rows[words.all.use_at(self.sections, self.ends - 1)]
+
         group_rows = np.full(len(keys), -1)
         group_rows[kept] = np.arange(self.size)
-        rows = group_rows[groups]
-        self._rows, self._starts, self._ends = rows[rows >= 0], starts[rows >= 0], ends[rows >= 0]
-        self.left = shares(self._rows, left[rows >= 0], self.size, len(Role))
-        self.right = shares(self._rows, right[rows >= 0], self.size, len(Role))
+        is_kept = group_rows[groups] >= 0
+        self._rows = group_rows[groups[is_kept]]
+        self._starts, self._ends = uses.starts[is_kept], uses.ends[is_kept]
+        self.left = shares(self._rows, left[is_kept], self.size, len(Role))
+        self.right = shares(self._rows, right[is_kept], self.size, len(Role))
         self.tokens = self._plainest_uses()
-        self.head_rows = words.use_rows[words.use_at(self.sections, self.ends - 1)]
         mean_starts = np.bincount(self._rows, self._starts, self.size) / self.counts
         self.centres = (mean_starts - tree.starts[self.sections]) / tree.lengths[self.sections]
 
@@ -106,6 +119,16 @@ class SectionPhrases:
             self.left,
             self.right,
         )
+
+
+def _most_promising(
+    text: TitleText, first: _Uses, promise: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return each section's best phrases that say something, and their ranks."""
+    telling = np.append(0, np.cumsum(text.is_content & ~text.says_little()))
+    sound = np.flatnonzero(telling[first.ends] > telling[first.starts])
+    best, ranks = best_first(first.sections[sound], promise[sound], _PHRASES)
+    return sound[best], ranks
 
 
 def _stands_alone(

@@ -1,9 +1,10 @@
-"""What the title network and the style rules know about each proposal."""
+"""What the title network and the features of style know about each proposal."""
 
 import numpy as np
 
-from ..common.ml.networks import Rows
+from ..common.ml.networks import Features
 from ..common.text.ragged import columns, group_max, pick
+from . import word_features
 from .phrases import USUAL_TITLE_WORDS
 from .proposals import Kind, Proposals
 from .tagger import Tag
@@ -40,38 +41,42 @@ class ProposalFacts:
         self.likeness[joined] = np.einsum("ij,ij->i", *(words.vectors[rows] for rows in heads))
         self.separation[joined] = phrases.centres[seconds[joined]] - phrases.centres[firsts[joined]]
 
-    def describe(self) -> Rows:
-        """Return the title network's input."""
+    def describe(self, context: Features) -> tuple[Features, np.ndarray]:
+        """Return the title network's features and ids. `context` has a row for each section."""
         proposals = self.proposals
         text, words, phrases = proposals.text, proposals.words, proposals.phrases
         firsts, word_uses = proposals.firsts, pick(words.counts, self.rows)
-        phrase_numbers = phrases.describe()
-        numbers = columns(
-            proposals.kinds[:, None] == np.arange(len(Kind)),
-            self.lengths[:, None] == np.arange(1, 6),
-            self.content.sum(axis=1) / 2 - 1,
-            self._expectations(),
-            self._competition(),
-            4 * proposals.stock_scores,
-            np.log(proposals.stock_scores + 0.005) / 2 + 2,
-            self.uses / np.maximum(np.where(self.content, word_uses, text.size).min(axis=1), 1),
-            self.uses / np.maximum(word_uses.max(axis=1), 1),
-            self.capitals,
-            3 * self.likeness,
-            3 * self.separation,
-            pick(phrase_numbers, firsts),
-            pick(phrase_numbers[:, :_SECOND_PHRASE_NUMBERS], proposals.seconds),
-            words.settings[proposals.sections],
-            pick(5 * words.vectors[:, :_HEAD_VECTOR_WIDTH], self.rows[self._last]),
-        )
+        phrase_numbers, stock_scores = phrases.describe(), proposals.stock_scores
+        features = {
+            "form": columns(
+                proposals.kinds[:, None] == np.arange(len(Kind)),
+                self.lengths[:, None] == np.arange(1, 6),
+                self.content.sum(axis=1) / 2 - 1,
+            ),
+            "expectations": self._expectations(),
+            "competition": self._competition(),
+            "stock score": columns(4 * stock_scores, np.log(stock_scores + 0.005) / 2 + 2),
+            "uses": columns(
+                self.uses / np.maximum(np.where(self.content, word_uses, text.size).min(axis=1), 1),
+                self.uses / np.maximum(word_uses.max(axis=1), 1),
+                self.capitals,
+            ),
+            "joining": 3 * columns(self.likeness, self.separation),
+            "first phrase": pick(phrase_numbers, firsts),
+            "second phrase": pick(phrase_numbers[:, :_SECOND_PHRASE_NUMBERS], proposals.seconds),
+            **{name: values[proposals.sections] for name, values in context.items()},
+            "head's meaning": pick(
+                5 * words.vectors[:, :_HEAD_VECTOR_WIDTH], self.rows[self._last]
+            ),
+        }
         around = np.column_stack([pick(phrases.starts, firsts) - 1, pick(phrases.ends, firsts)])
         ends = np.column_stack([proposals.tokens[:, : _ENDS - 1], proposals.tokens[self._last]])
         tag_ids = CONTEXT_IDS + len(Tag) * np.arange(_ENDS) + text.tags[ends]
-        return Rows(numbers, np.column_stack([text.context_ids(around), tag_ids]))
+        return features, np.column_stack([text.context_ids(around), tag_ids])
 
     def _competition(self) -> np.ndarray:
         """Sum up how well the title's words would suit the sections around this one."""
-        claims = pick(self.proposals.words.claims(self.proposals.chances), self.rows)
+        claims = pick(word_features.claims(self.proposals.words, self.proposals.chances), self.rows)
         lowest = claims.min(axis=1, where=self.content[..., None], initial=2)
         return 2 * columns(
             claims.sum(axis=1) / self.content.sum(axis=1)[:, None], claims[self._last], lowest

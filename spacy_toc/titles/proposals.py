@@ -8,9 +8,9 @@ import numpy as np
 
 from ..common.text.ragged import best_first, bounds, expand
 from .phrases import SectionPhrases
+from .shortlist import Shortlist
 from .tagger import Tag
 from .text import LONGEST_TITLE, Role
-from .words import SectionWords
 
 Kind = IntEnum("Kind", "PHRASE GERUND THE AND OF STOCK", start=0)  # type: ignore[misc]
 _JOINED_PHRASES = 6
@@ -26,6 +26,7 @@ class Phrasebook(NamedTuple):
     gerunds: dict[str, str]  # By stem.
     aspects: list[str]  # Words that open titles before "of": types, history, effects.
     stock_titles: list[str]  # Titles that need not occur in the text.
+    joins_phrases: bool = False  # By "and", though the text does not.
 
 
 class _Batch(NamedTuple):
@@ -42,7 +43,7 @@ class Proposals:
 
     def __init__(
         self,
-        words: SectionWords,
+        words: Shortlist,
         chances: np.ndarray,
         phrasebook: Phrasebook,
         stock_scores: np.ndarray,
@@ -52,11 +53,13 @@ class Proposals:
         self.phrases = SectionPhrases(words, chances)
         batches = list(self._phrases(phrasebook.gerunds))
         if self.text.is_english:
-            batches += self._joinings(phrasebook.aspects)
+            batches += self._joinings(phrasebook)
         if phrasebook.stock_titles:
             batches.append(self._stock(phrasebook.stock_titles, stock_scores))
         joined = _Batch(*map(np.concatenate, zip(*batches)))
-        sound = np.flatnonzero(~self._repeats_a_stem(joined.tokens))
+        sound = np.flatnonzero(
+            ~self._repeats_a_stem(joined.tokens) & self.text.is_content[joined.tokens].any(axis=1)
+        )
         kept = sound[np.argsort(joined.sections[sound], kind="stable")]
         self.sections, self.tokens, self.kinds = (field[kept] for field in joined[:3])
         self.firsts, self.seconds, self.stock_scores = (field[kept] for field in joined[3:])
@@ -74,7 +77,7 @@ class Proposals:
         tokens[:, 0] = text.add([form for form in forms if form], Tag.GERUND)
         yield self._batch(Kind.GERUND, rows, tokens)
 
-    def _joinings(self, aspects: Sequence[str]) -> Iterator[_Batch]:
+    def _joinings(self, phrasebook: Phrasebook) -> Iterator[_Batch]:
         text, phrases = self.text, self.phrases
         tokens, lengths = phrases.tokens, phrases.ends - phrases.starts
         nominal = text.roles[tokens[:, 0]] != Role.VERB
@@ -86,12 +89,13 @@ class Proposals:
         yield self._batch(Kind.THE, rows, np.insert(tokens[rows, :-1], 0, text.the, axis=1))
 
         self._bare_tokens, bare = self._without_article()
-        parts = self._best(plain & bare, _JOINED_PHRASES)
-        firsts, seconds = self._pairs(parts, parts)
-        in_order = phrases.ends[firsts] + 1 < phrases.starts[seconds]
-        yield self._join(Kind.AND, firsts[in_order], text.and_, seconds[in_order])
+        if phrasebook.joins_phrases:
+            parts = self._best(plain & bare, _JOINED_PHRASES)
+            firsts, seconds = self._pairs(parts, parts)
+            in_order = phrases.ends[firsts] + 1 < phrases.starts[seconds]
+            yield self._join(Kind.AND, firsts[in_order], text.and_, seconds[in_order])
 
-        is_aspect = text.among(aspects)[tokens[:, 0]] & (lengths == 1)
+        is_aspect = text.among(phrasebook.aspects)[tokens[:, 0]] & (lengths == 1)
         heads = self._best(is_aspect & (phrases.right[:, Role.OF] > 0), _OF_HEADS)
         firsts, seconds = self._pairs(heads, self._best(plain & bare, _OF_TAILS))
         yield self._join(Kind.OF, firsts, text.of, seconds)

@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 from thinc.api import Embed, Linear, Model, Relu, chain
 
-from ..common.ml.networks import dump_network, load_network, on_one_core
+from ..common.ml.layers import on_one_core
+from ..common.ml.networks import dump_parameters, keeping_random_state, load_parameters
 from ..common.text.lexicon import Lexicon
+from ..common.text.prose import Prose
 
 Tag = IntEnum(  # type: ignore[misc]
     "Tag",
@@ -21,6 +23,39 @@ SUFFIX = 3
 UNKNOWN_WORD = 16  # The ids below are shapes, and the next is that of an unknown ending.
 _WIDTH, _HIDDEN, _REACH = 20, 48, 2
 _CHUNK = 2048
+
+
+_GIVEN_TAGS = {
+    "NN NOUN": Tag.NOUN, "NNS": Tag.PLURAL, "NNP NNPS PROPN": Tag.NAME,
+    "JJ JJR JJS AFX ADJ": Tag.ADJ, "VBG": Tag.GERUND, "VBN": Tag.PARTICIPLE, "POS": Tag.POSSESSIVE,
+    "VB VBP VERB": Tag.VERB, "VBZ": Tag.VERB_S, "VBD": Tag.PAST, "RB RBR RBS RP ADV": Tag.ADV,
+    "MD AUX": Tag.AUX, "DT PDT DET": Tag.DET, "IN TO ADP SCONJ": Tag.PREP, "CC CCONJ": Tag.CONJ,
+    "PRP PRP$ EX PRON": Tag.PRON, "WDT WP WP$ WRB": Tag.WH, "CD NUM": Tag.NUM,
+    "UH INTJ": Tag.FILLER,
+}  # fmt: skip
+_OUR_TAG = {given: tag for group, tag in _GIVEN_TAGS.items() for given in group.split()}
+_AUXILIARIES = frozenset("be is are was were been being am has have had having do does did".split())  # noqa: SIM905
+
+
+def upstream_tags(doc: Any, prose: Prose) -> np.ndarray | None:
+    """Return our tags for a `Doc`'s Penn tags in English, or its universal ones; None if neither.
+
+    A compound takes the tag of its last part, and a contraction that of its first.
+    """
+    is_penn = doc.lang_ == "en" and doc.has_annotation("TAG")
+    if not len(doc) or not (is_penn or doc.has_annotation("POS")):
+        return None
+    starts, tags = [0], [Tag.OTHER]
+    for token in doc:
+        if token.tag_ == "POS" or "'" not in token.text.replace("’", "'")[:2]:
+            starts.append(token.idx)
+            tags.append(_OUR_TAG.get(token.tag_ if is_penn else token.pos_, Tag.OTHER))
+    lexicon, found = prose.lexicon, np.array(tags, np.int8)[np.searchsorted(starts, prose.ends) - 1]
+    if doc.lang_ == "en":
+        is_negated = lexicon.flags(lambda word: word.endswith("n't"), lexicon.lowers)
+        found[(is_negated | lexicon.among(_AUXILIARIES))[prose.types]] = Tag.AUX
+    found[~lexicon.is_word[prose.types] & (found != Tag.NUM)] = Tag.PUNCT
+    return found
 
 
 def shapes(lexicon: Lexicon) -> np.ndarray:
@@ -81,15 +116,16 @@ class Tagger:
             "words": "\n".join(self.words),
             "suffixes": "\n".join(self.suffixes),
             "sole_tags": self.sole_tags,
-            "embed": dump_network(self.embed),
-            "classify": dump_network(self.classify),
+            "embed": dump_parameters(self.embed),
+            "classify": dump_parameters(self.classify),
         }
 
     @classmethod
     def load(cls, stored: dict[str, Any]) -> "Tagger":
         """Rebuild what `dump` returned."""
-        tagger = cls(stored["words"].split("\n"), stored["suffixes"].split("\n"))
+        with keeping_random_state():
+            tagger = cls(stored["words"].split("\n"), stored["suffixes"].split("\n"))
         tagger.sole_tags = stored["sole_tags"]
-        load_network(tagger.embed, stored["embed"])
-        load_network(tagger.classify, stored["classify"])
+        load_parameters(tagger.embed, stored["embed"])
+        load_parameters(tagger.classify, stored["classify"])
         return tagger

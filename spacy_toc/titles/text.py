@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
 from itertools import count, repeat
 from string import ascii_lowercase
 
 import numpy as np
 
+from ..common.ml.encoders import Encoder
 from ..common.text.prose import Prose
 from ..common.text.ragged import find
 from ..common.text.scanning import UNSPACED_SCRIPTS
@@ -67,8 +68,10 @@ class TitleText:
     A title is a row of token indices, padded with `end`.
     """
 
-    def __init__(self, prose: Prose, tagger: Tagger) -> None:
-        self.prose, self.size = prose, len(prose.types)
+    def __init__(self, prose: Prose, tagger: Tagger | np.ndarray, encoder: Encoder) -> None:
+        """In place of a `tagger`, give each token's `Tag`."""
+        self.prose, self.size, self.encoder = prose, len(prose.types), encoder
+        self.clusters: Mapping[str, str] = {}  # Brown bit strings, by lower-case word.
         self.is_english = prose.lexicon.language.code == "en"
         lexicon, types = prose.lexicon, prose.types
         self._word_ids = defaultdict(count(len(lexicon.lower_index)).__next__, lexicon.lower_index)
@@ -92,22 +95,25 @@ class TitleText:
         self.is_spoken = 2 * sum(block.kind == "turn" for block in prose.blocks) > len(prose.blocks)
 
         self._stem_ids = dict(lexicon.stem_index)
+        self._added: dict[tuple[str, int], int] = {}
         added = self.add(["", *_FUNCTION_WORDS], [Tag.PUNCT, *_FUNCTION_WORDS.values()])
         self.end, self.and_, self.of, self.the = added[:4].tolist()
         self.function_words = added[1:]
 
-    def _tag(self, tagger: Tagger) -> tuple[np.ndarray, np.ndarray]:
+    def _tag(self, tagger: Tagger | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Outside English, any word but a stop word counts as a noun, unless its case says not."""
         lexicon, types = self.prose.lexicon, self.prose.types
         sound = lexicon.is_word & (lexicon.lengths <= _LONGEST_WORD)
-        if not self.is_english:
+        if not self.is_english and isinstance(tagger, Tagger):
             is_noun = lexicon.is_capitalised | (lexicon.language.code not in _CAPITALISE_NOUNS)
             content_tags = np.where(is_noun, Tag.NOUN, Tag.ADJ)
             tags = np.where(sound & ~lexicon.is_stop, content_tags, Tag.OTHER).astype(np.int8)[
                 types
             ]
             return tags, _ROLE_OF_TAG[tags]
-        tags = tagger.tag(lexicon, types)
+        tags = tagger.tag(lexicon, types) if isinstance(tagger, Tagger) else tagger
+        if not self.is_english:
+            return tags, _ROLE_OF_TAG[tags] * sound[types]
         fixed = np.fromiter(map(_ROLE_OF_WORD.get, lexicon.lowers, repeat(-1)), np.int8)
         fixed[~sound & (fixed < 0)] = Role.OTHER
         roles = np.where(fixed[types] < 0, _ROLE_OF_TAG[tags], fixed[types])
@@ -116,18 +122,23 @@ class TitleText:
 
     def add(self, words: Sequence[str], tags: int | Sequence[int]) -> np.ndarray:
         """Append lower-case words, and return their token indices."""
+        wanted = list(zip(words, np.broadcast_to(tags, len(words)).tolist()))
+        if new := [pair for pair in dict.fromkeys(wanted) if pair not in self._added]:
+            self._added.update(zip(new, count(len(self.words))))
+            self._append(*zip(*new))
+        return np.fromiter(map(self._added.__getitem__, wanted), int, len(wanted))
+
+    def _append(self, words: Sequence[str], tags: Sequence[int]) -> None:
         stems = self.prose.lexicon.language.stem(list(words))
-        fresh = range(self.stem_count, self.stem_count + len(words))
+        stem_ids = map(self._stem_ids.setdefault, stems, count(self.stem_count))
+        self.stems = np.append(self.stems, np.fromiter(stem_ids, np.int32))
         self.stem_count += len(words)
-        self.stems = np.append(
-            self.stems, np.fromiter(map(self._stem_ids.setdefault, stems, fresh), int)
-        )
-        self.words = np.append(self.words, np.fromiter(map(self._word_ids.__getitem__, words), int))
+        word_ids = map(self._word_ids.__getitem__, words)
+        self.words = np.append(self.words, np.fromiter(word_ids, np.int32))
         self.lowers = list(self._word_ids)
-        self.tags = np.append(self.tags, np.broadcast_to(tags, len(words)).astype(np.int8))
+        self.tags = np.append(self.tags, np.array(tags, np.int8))
         content = [bool(word) and word not in _ROLE_OF_WORD for word in words]
         self.is_content = np.append(self.is_content, np.array(content, bool))
-        return np.arange(len(self.words) - len(words), len(self.words))
 
     @staticmethod
     def split_title(title: str) -> list[str]:
@@ -159,7 +170,7 @@ class TitleText:
     def context_ids(self, tokens: np.ndarray) -> np.ndarray:
         """Identify tokens by their stem if it is common, else by their tag or their punctuation."""
         tokens = np.clip(tokens, 0, self.size - 1)
-        rows = self.prose.lexicon.background_rows[self.stems[tokens]]
+        rows = self.prose.lexicon.table_rows[self.stems[tokens]]
         tags = self.tags[tokens].astype(int)
         coarse = COMMON_STEMS + np.where(tags == Tag.PUNCT, len(Tag) + self.roles[tokens], tags)
         return np.where((rows > 0) & (rows < COMMON_STEMS), rows, coarse)

@@ -5,22 +5,20 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
+from thinc.api import Model
 
 from ..clusters.table import pack_clusters, unpack_clusters
-from ..common.text.prose import Prose
-from . import local_model
-from .global_model import Lattice, initial_global_weights
+from . import free_search, ranking
+from .candidates import Candidates
+from .global_model import Lattice
 from .language_models import fit_tag_model
-from .local_features import PROPOSAL_WEIGHT, ClusterPrefixes, LocalFeatures, initial_local_weights
-from .local_model import Beam
-from .moves import FreeMoves, ProposalMoves
-from .perceptron import Perceptron
-from .proposer import Proposer, propose_by_counts
+from .local_features import ClusterPrefixes, LocalFeatures, id_weights
+from .perceptron import Perceptron, Weights, score
+from .proposer import ROUGE, Proposer, propose_by_counts
+from .shortlist import Shortlist
 from .spelling import distinct_titles, spell
 from .tagger import Tagger
 from .text import LONGEST_TITLE, TitleText
-from .tree import Tree
-from .words import SectionWords
 
 
 class Settings(NamedTuple):
@@ -30,6 +28,11 @@ class Settings(NamedTuple):
     shortlist: int
     local_beam: int
     global_beam: int  # 0 leaves the global model out.
+
+    @property
+    def proposes(self) -> bool:
+        """Whether titles are chosen among proposals, and not built word by word."""
+        return "proposals" in self.features
 
 
 class Titled(NamedTuple):
@@ -44,70 +47,53 @@ class Titler:
     """All that is learned. `language` is that of the training texts."""
 
     tagger: Tagger
-    clusters: ClusterPrefixes
+    prefixes: ClusterPrefixes
+    clusters: dict[str, str] | None  # Its own table, if it was trained without the tagger's.
     language: str = "en"
     proposer: Proposer | None = None
     tag_model: np.ndarray = field(default_factory=lambda: fit_tag_model(np.zeros((0, 1), int)))
-    local: Perceptron = field(init=False)
-    global_: Perceptron = field(init=False)
+    local: Perceptron = field(default_factory=lambda: Perceptron({}))
+    global_: Perceptron = field(default_factory=lambda: Perceptron({}))
+    score_unit: float | None = None  # Unless it is given, the weights imply it.
 
-    def __post_init__(self) -> None:
-        self.local = Perceptron(initial_local_weights(self.clusters))
-        self.global_ = Perceptron(initial_global_weights())
+    def use_clusters(self, clusters: dict[str, str], *, keep: bool) -> None:
+        """Start the weights of a table's classes."""
+        self.prefixes, self.clusters = ClusterPrefixes.of(clusters), clusters if keep else None
+        self.local.current["clusters"] = id_weights(self.prefixes)["clusters"]
 
-    def shortlist(self, prose: Prose, tree: Tree, settings: Settings) -> SectionWords:
-        """Tag the text and choose each section's words."""
-        return SectionWords(TitleText(prose, self.tagger), tree, settings.shortlist)
-
-    def moves(
-        self, words: SectionWords, settings: Settings, lengths: np.ndarray | None = None
-    ) -> FreeMoves | ProposalMoves:
-        """Return the local model's search space, kept as near to `lengths` as it can be."""
-        if "proposals" not in settings.features:
-            return FreeMoves(words, lengths)
-        if self.proposer and self._knows(words.text):
-            proposals = self.proposer.propose(words)
-            scores = self.proposer.rate(proposals)
-        else:
-            proposals, scores = propose_by_counts(words)
-        return ProposalMoves(proposals, scores, settings.local_beam, lengths)
-
-    def local_features(self, words: SectionWords, settings: Settings) -> LocalFeatures:
-        """Return the function that describes the local model's moves."""
-        return LocalFeatures(words, settings.features, self.clusters, self.tag_model)
+    def local_features(self, words: Shortlist, settings: Settings) -> LocalFeatures:
+        """Return the function that describes the adding of a word."""
+        clusters = words.text.clusters if self.clusters is None else self.clusters
+        return LocalFeatures(words, settings.features, self.prefixes, clusters, self.tag_model)
 
     def candidates(
-        self, words: SectionWords, moves: FreeMoves | ProposalMoves, settings: Settings
-    ) -> Beam:
-        """Run the local model. Scores are in the proposals' units, where there are any."""
-        weights = self.local.averaged
-        if "proposals" not in settings.features:
-            scale = max(np.abs(weights[name]).max() for name in weights if name != "proposals") or 1
-        elif self._knows(words.text):
-            scale = PROPOSAL_WEIGHT
-        else:
-            weights, scale = initial_local_weights(self.clusters), PROPOSAL_WEIGHT
-        beam = local_model.search(
-            weights, moves, self.local_features(words, settings), settings.local_beam
+        self, words: Shortlist, settings: Settings, lengths: np.ndarray | None = None
+    ) -> Candidates:
+        """Run the local model. Scores of proposals are in units of ROUGE-1."""
+        weights, features = self._local_weights(settings), self.local_features(words, settings)
+        if not settings.proposes:
+            vocabulary = free_search.Vocabulary(words, lengths)
+            return free_search.search(weights, vocabulary, features, settings.local_beam)
+        if not self.proposer or words.text.prose.lexicon.language.code != self.language:
+            return ranking.best_proposals(*propose_by_counts(words), settings.local_beam, lengths)
+        proposals, ratings = self.proposer.propose(words)
+        best = ranking.best_proposals(
+            proposals, score(weights, ratings), settings.local_beam, lengths
         )
-        return beam._replace(scores=beam.scores / scale)
+        return ranking.with_word_scores(best, weights, features)
 
     def title(
         self,
-        prose: Prose,
-        tree: Tree,
+        words: Shortlist,
         given: Sequence[str | None],
         settings: Settings,
         lengths: np.ndarray | None = None,
     ) -> list[Titled]:
         """Title the sections whose `given` title is None, and keep the others."""
-        if not len(prose.types):
-            titles = distinct_titles(tree, [()] * tree.size, given, prose.lexicon.language)
-            return [Titled(title, []) for title in titles]
-        words = self.shortlist(prose, tree, settings)
-        text = words.text
-        beam = self.candidates(words, self.moves(words, settings, lengths), settings)
-        lattice = Lattice(text, tree, _with_given(text, beam, given))
+        text, tree = words.text, words.tree
+        lattice = Lattice(
+            text, tree, _with_given(text, self.candidates(words, settings, lengths), given)
+        )
         spelled = iter(spell(text, lattice.titles[lattice.is_real]))
         candidates = [
             [(next(spelled), score) for score in scores[:count]]
@@ -115,51 +101,59 @@ class Titler:
         ]
         options = [[title for title, _ in listed] for listed in candidates]
         if settings.global_beam:
-            weights = self.global_.averaged if self._knows(text) else initial_global_weights()
-            for listed, choice in zip(
-                options, lattice.search(weights, settings.global_beam).tolist()
-            ):
+            choices = lattice.search(self.global_.averaged, settings.global_beam).tolist()
+            for listed, choice in zip(options, choices):
                 listed[:0] = listed[choice : choice + 1]
-            titles = distinct_titles(tree, options, given, prose.lexicon.language)
+            titles = distinct_titles(tree, options, given, text.prose.lexicon.language)
         else:
             titles = [own or (listed or [""])[0] for own, listed in zip(given, options)]
         return [Titled(t, [] if own else c) for t, c, own in zip(titles, candidates, given)]
 
-    def _knows(self, text: TitleText) -> bool:
-        return text.prose.lexicon.language.code == self.language
+    def _local_weights(self, settings: Settings) -> Weights:
+        weights = self.local.averaged
+        if settings.proposes:
+            unit = self.score_unit or abs(weights.get(ROUGE, [0])[0])
+        else:
+            of_words = {"length", *settings.features} & weights.keys()
+            unit = max((np.abs(weights[name]).max() for name in of_words), default=0)
+        return {name: values / (unit or 1) for name, values in weights.items()}
 
     def dump(self) -> dict[str, Any]:
         """Return the model as plain values, with the perceptrons averaged."""
         return {
             "tagger": self.tagger.dump(),
-            "clusters": pack_clusters(self.clusters.clusters),
+            "prefixes": self.prefixes.names,
+            "clusters": None if self.clusters is None else pack_clusters(self.clusters),
             "language": self.language,
             "proposer": self.proposer and self.proposer.dump(),
             "tag_model": self.tag_model,
             "local": self.local.averaged,
             "global": self.global_.averaged,
+            "score_unit": self.score_unit,
         }
 
     @classmethod
-    def load(cls, stored: Mapping[str, Any]) -> "Titler":
+    def load(cls, model: Model, stored: Mapping[str, Any]) -> "Titler":
         """Rebuild what `dump` returned."""
-        titler = cls(
+        return cls(
             Tagger.load(stored["tagger"]),
-            ClusterPrefixes(unpack_clusters(stored["clusters"])),
+            ClusterPrefixes(stored["prefixes"]),
+            stored["clusters"] and unpack_clusters(stored["clusters"]),
             stored["language"],
-            stored["proposer"] and Proposer.load(stored["proposer"]),
+            stored["proposer"] and Proposer.load(model, stored["proposer"]),
             stored["tag_model"],
+            Perceptron(stored["local"]),
+            Perceptron(stored["global"]),
+            stored["score_unit"],
         )
-        titler.local, titler.global_ = Perceptron(stored["local"]), Perceptron(stored["global"])
-        return titler
 
 
-def _with_given(text: TitleText, beam: Beam, given: Sequence[str | None]) -> Beam:
+def _with_given(text: TitleText, found: Candidates, given: Sequence[str | None]) -> Candidates:
     """Make an author's title its section's only candidate, so that the others adapt to it."""
     fixed = np.flatnonzero([title is not None for title in given])
     if not len(fixed):
-        return beam
+        return found
     titles = text.add_titles([text.split_title(t)[:LONGEST_TITLE] for t in given if t is not None])
-    open_ = beam.take(np.flatnonzero(~np.isin(beam.sections, fixed)))
-    joined = Beam(*map(np.concatenate, zip(open_, (fixed, titles, np.zeros(len(fixed)), fixed))))
+    open_ = found.take(np.flatnonzero(~np.isin(found.sections, fixed)))
+    joined = Candidates(*map(np.concatenate, zip(open_, (fixed, titles, np.zeros(len(fixed))))))
     return joined.take(np.argsort(joined.sections, kind="stable"))

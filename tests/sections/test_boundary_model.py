@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 import spacy
 from spacy.cli.train import train
+from spacy_toc.sections.choosing import Chooser, Policy
 from thinc.api import fix_random_seed
 
 from spacy_toc.common.bridge.outline import get_sections
 from spacy_toc.common.document.sections import Section
 from spacy_toc.common.ml.networks import Rows
 from spacy_toc.sections import cohesion, features
-from spacy_toc.sections.choosing import Chooser, Policy
 from spacy_toc.sections.network import build_network
 from spacy_toc.sections.scores import average_scores, score_sections
 from spacy_toc.sections.stretches import word_starts

@@ -4,13 +4,13 @@ from itertools import permutations, product
 
 import numpy as np
 import pytest
+from spacy_toc.titles.moves import FreeMoves, ProposalMoves
 
 from spacy_toc.common.text.ragged import best_first
 from spacy_toc.titles import local_model
 from spacy_toc.titles.global_model import Lattice, initial_global_weights
 from spacy_toc.titles.language_models import BOUNDARY_TAG, WordModel, fit_tag_model
 from spacy_toc.titles.local_features import GROUPS, LocalFeatures, initial_local_weights
-from spacy_toc.titles.moves import FreeMoves, ProposalMoves
 from spacy_toc.titles.perceptron import Perceptron, score
 from spacy_toc.titles.text import LONGEST_TITLE
 

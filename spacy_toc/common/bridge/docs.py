@@ -1,23 +1,43 @@
 """The bridge between spaCy's `Doc` and our text, layout and arrays."""
 
 import json
-from weakref import WeakKeyDictionary
+from collections.abc import Callable, Hashable, Set
+from typing import Any, TypeVar
 
 import numpy as np
+from spacy.attrs import IDX, LENGTH, SENT_START
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.util import DummyTokenizer
 from spacy.vocab import Vocab
 
 from ..document.layout import Block, Document, Heading, Layout
+from ..lang.profile import Profile, get_profile
 from ..readers.plain import plain_layout
 from ..text.prose import Prose, analyse
-from ..text.scanning import Scan, scan
+from ..text.scanning import Marks, scan
+
+Value = TypeVar("Value")
 
 _LAYOUT_KEY = "spacy_toc.layout"
-# Beside the Doc, not on it: components share this work, and it is never serialised.
-_scans: WeakKeyDictionary[Doc, Scan] = WeakKeyDictionary()
-_proses: WeakKeyDictionary[Doc, Prose] = WeakKeyDictionary()
+UPSTREAM = "tokens", "sentences", "tags"  # What other components may have set.
+DEFAULT_UPSTREAM = frozenset({"sentences", "tags"})
+
+
+def memo(doc: Doc) -> dict[Any, Any]:
+    """Return where components keep what they have worked out from a `Doc`, and can again.
+
+    A `Doc` takes no attributes, and its user data is saved. Its span groups have neither fault.
+    """
+    return vars(doc.spans).setdefault("spacy_toc", {})
+
+
+def remembered(doc: Doc, name: Hashable, key: Any, make: Callable[[], Value]) -> Value:
+    """Return what `make` gave for this `Doc`, unless `key`, which it depends on, has changed."""
+    kept = memo(doc)
+    if name not in kept or kept[name][0] != key:
+        kept[name] = key, make()
+    return kept[name][1]
 
 
 class FastTokenizer(DummyTokenizer):
@@ -30,7 +50,7 @@ class FastTokenizer(DummyTokenizer):
         tokens = scan(text)
         keys = np.fromiter(map(self.vocab.strings.add, tokens.words), object, len(tokens.words))
         doc = Doc(self.vocab, words=keys[tokens.types].tolist(), spaces=tokens.spaces.tolist())
-        _scans[doc] = tokens
+        memo(doc).update(scan=tokens, text=text)
         return doc
 
 
@@ -44,11 +64,25 @@ def make_doc(document: Document, nlp: Language) -> Doc:
 def set_layout(doc: Doc, layout: Layout) -> None:
     """Store the layout as one string, which survives `DocBin` and costs nothing to copy."""
     doc.user_data[_LAYOUT_KEY] = json.dumps([_length(doc), vars(layout)])
-    _proses.pop(doc, None)
+    memo(doc)["layout"] = doc.user_data[_LAYOUT_KEY], layout
 
 
-def stored_layout(doc: Doc) -> Layout | None:
-    """Return the layout that a reader left on the `Doc`."""
+def text_of(doc: Doc) -> str:
+    """Return `doc.text`, which spaCy joins anew each time."""
+    if "text" not in memo(doc):
+        memo(doc)["text"] = doc.text
+    return memo(doc)["text"]
+
+
+def layout_of(doc: Doc) -> Layout:
+    """Return the layout that a reader left on the `Doc`, or else that of its plain text."""
+    stored = doc.user_data.get(_LAYOUT_KEY)
+    return remembered(
+        doc, "layout", stored, lambda: _stored_layout(doc) or plain_layout(text_of(doc))
+    )
+
+
+def _stored_layout(doc: Doc) -> Layout | None:
     if _LAYOUT_KEY not in doc.user_data:
         return None
     length, fields = json.loads(doc.user_data[_LAYOUT_KEY])
@@ -64,20 +98,37 @@ def _length(doc: Doc) -> int:
     return doc[-1].idx + len(doc[-1].text_with_ws) if len(doc) else 0
 
 
-def prose_of(doc: Doc) -> Prose:
-    """Return the `Doc`'s prose. One that no reader made is read as plain text."""
-    if doc not in _proses:
-        tokens = _scans.pop(doc, None) or scan(doc.text)
-        layout = stored_layout(doc) or plain_layout(tokens.text)
-        _proses[doc] = analyse(tokens, layout, doc.lang_ or "en")
-    return _proses[doc]
+def profile_of(doc: Doc) -> Profile:
+    """Return the profile of the `Doc`'s language."""
+    return get_profile(doc.lang_ or "en")
 
 
-def span_of(doc: Doc, start: int, end: int, label: str = "") -> Span:
+def marks_of(doc: Doc, upstream: Set[str]) -> Marks:
+    """Return those of the `Doc`'s own tokens and sentences that are to be used, as offsets."""
+    has_sentences = "sentences" in upstream and len(doc) > 1 and doc.has_annotation("SENT_START")
+    if not has_sentences and "tokens" not in upstream:
+        return Marks()
+    starts, lengths, opens = doc.to_array([IDX, LENGTH, SENT_START]).astype(np.int64).T
+    tokens = np.array([starts, starts + lengths]) if "tokens" in upstream else None
+    return Marks(tokens, starts[opens == 1] if has_sentences else None)
+
+
+def prose_of(doc: Doc, upstream: Set[str] = DEFAULT_UPSTREAM) -> Prose:
+    """Return the `Doc`'s prose."""
+    layout, marks = layout_of(doc), marks_of(doc, upstream)
+
+    def make() -> Prose:
+        tokens = memo(doc).pop("scan", None) or text_of(doc)
+        return analyse(tokens, layout, profile_of(doc), given=marks)
+
+    return remembered(doc, ("prose", marks.tokens is None), (id(layout), marks.key), make)
+
+
+def span_of(
+    doc: Doc, start: int, end: int, label: str = "", kb_id: str = "", id_: Any = ""
+) -> Span:
     """Return the tokens that cover a range of characters; an empty span if it has none."""
-    span = doc.char_span(start, end, label=label, alignment_mode="expand") if end > start else None
-    if span is not None:
-        return span
-    following = doc.char_span(start, start + 1, alignment_mode="expand") if len(doc) else None
-    index = len(doc) if following is None else following.start
-    return Span(doc, index, index, label=label)
+    span = doc.char_span(start, max(end, start + 1), alignment_mode="expand") if len(doc) else None
+    first = len(doc) if span is None else span.start
+    last = span.end if span is not None and end > start else first
+    return Span(doc, first, last, label=label, kb_id=kb_id, span_id=str(id_))

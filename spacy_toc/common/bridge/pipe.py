@@ -1,103 +1,83 @@
-"""The base of components that have weights: bundled ones by default, saved ones when loaded."""
+"""The base of the trainable components."""
 
-import zlib
-from collections.abc import Iterable, Iterator
-from pathlib import Path
-from typing import Any, ClassVar
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
-import srsly
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
+from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
+from thinc.api import Model, Optimizer
 
-from ..runtime.errors import InputError
+from ..ml.encoders import Encoder
+from ..runtime.errors import InputError, check_type
+from .docs import UPSTREAM
+from .weights import StoredWeights
 
-FORMAT_VERSION = 1
-WEIGHTS_FILE = "weights.msgpack"
 
+class LearningPipe(StoredWeights, TrainablePipe):
+    """Subclasses have `predict` and `set_annotations`, and `learn` from annotated examples."""
 
-class WeightedPipe(TrainablePipe):
-    """Subclasses say how to `annotate` a `Doc`, and how to `dump_weights` and `load_weights`."""
-
-    bundled: ClassVar[Path]  # The component's folder in the bundled pipeline.
-
-    def __init__(self, vocab: Vocab, name: str, *, pretrained: bool) -> None:
-        self.vocab = vocab
-        self.name = name
-        self.cfg: dict[str, Any] = {}
-        self.model: Any = True  # spaCy's mark for "nothing for the optimizer to update".
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: Model,
+        name: str,
+        *,
+        encoder: Encoder,
+        upstream: Sequence[str],
+        pretrained: bool,
+        scorer: Callable | None,
+    ) -> None:
+        check_type(f"{name}: model", model, Model)
+        check_type(f"{name}: encoder", encoder, Encoder)
+        if unknown := set(upstream) - set(UPSTREAM):
+            raise InputError(f"{name}: unknown upstream {sorted(unknown)}; choose from {UPSTREAM}")
+        TrainablePipe.__init__(self, vocab, model, name)
+        encoder.bind(vocab)
+        self.encoder = encoder
+        self.upstream = frozenset(upstream)
         self.pretrained = pretrained
-        self.has_weights = False  # `initialize` sets it when it makes new weights.
+        self.scorer = scorer
+        self._has_gradient = False
 
-    def annotate(self, doc: Doc) -> None:
-        """Write the component's results to `doc`."""
+    def is_annotated(self, reference: Doc) -> bool:
+        """Whether a reference has what this component learns from."""
         raise NotImplementedError
 
-    def dump_weights(self) -> dict[str, Any]:
-        """Return the weights as plain values, bytes and arrays."""
+    def learn(self, examples: list[Example], drop: float) -> float:
+        """Add the gradient of some annotated examples to the model, and return their loss."""
         raise NotImplementedError
 
-    def load_weights(self, weights: dict[str, Any]) -> None:
-        """Take what `dump_weights` returned."""
-        raise NotImplementedError
+    def annotated(self, examples: Iterable[Example]) -> list[Example]:
+        """Return the examples that are meant for this component."""
+        return [example for example in examples if self.is_annotated(example.reference)]
 
-    def require_weights(self) -> None:
-        """Load the bundled weights at first use, unless others were loaded or initialised."""
-        if self.has_weights:
-            return
-        if not self.pretrained:
-            raise InputError(f"{self.name} has no weights: train it, or set pretrained = true")
-        self.from_disk(self.bundled)
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        """Learn from the examples that have our annotation. Others change nothing."""
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        validate_examples(examples := list(examples), f"{self.name}.update")
+        if annotated := self.annotated(examples):
+            self.require_weights()
+            losses[self.name] += self.learn(annotated, drop)
+            self._has_gradient = True
+        if sgd:
+            self.finish_update(sgd)
+        return losses
 
-    def __call__(self, doc: Doc) -> Doc:
-        self.require_weights()
-        self.annotate(doc)
-        return doc
+    def finish_update(self, sgd: Optimizer) -> None:
+        """Without a gradient, momentum and weight decay must not move the weights either."""
+        if self._has_gradient:
+            self.model.finish_update(sgd)
+        self._has_gradient = False
 
-    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        for doc in stream:
-            try:
-                yield self(doc)
-            except Exception as error:
-                self.get_error_handler()(self.name, self, [doc], error)
-
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        self.require_weights()
-        weights = srsly.msgpack_dumps(self.dump_weights())
-        return srsly.msgpack_dumps(
-            {"format": FORMAT_VERSION, "checksum": zlib.crc32(weights), "weights": weights}
-        )
-
-    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "WeightedPipe":
-        return self._restore(bytes_data, self.name)
-
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        data = self.to_bytes()
-        Path(path).mkdir(parents=True, exist_ok=True)
-        (Path(path) / WEIGHTS_FILE).write_bytes(data)
-
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "WeightedPipe":
-        file = Path(path) / WEIGHTS_FILE
-        try:
-            data = file.read_bytes()
-        except OSError as error:
-            raise InputError(f"{file}: {error.strerror}") from None
-        return self._restore(data, str(file))
-
-    def _restore(self, data: bytes, origin: str) -> "WeightedPipe":
-        try:
-            stored = srsly.msgpack_loads(data)
-            newer = stored["format"] > FORMAT_VERSION
-            whole = newer or zlib.crc32(stored["weights"]) == stored["checksum"]
-        except (ValueError, TypeError, KeyError):
-            whole = False
-        if not whole:
-            raise InputError(f"{origin}: the saved weights are damaged")
-        if newer:
-            raise InputError(
-                f"{origin}: saved in format {stored['format']}, and this release reads up to "
-                f"{FORMAT_VERSION}: upgrade spacy-toc"
-            )
-        self.load_weights(srsly.msgpack_loads(stored["weights"]))
-        self.has_weights = True
-        return self
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        return self.scorer(self.annotated(examples), **kwargs) if self.scorer else {}

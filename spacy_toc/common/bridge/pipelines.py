@@ -1,27 +1,28 @@
 """Load the pipeline that a command's options name."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import spacy
 from spacy.language import Language
+from spacy.util import dict_to_dot, load_config, load_model_from_config
 
 from ..lang.profile import get_profile
-from ..runtime.errors import InputError
+from ..runtime.errors import InputError, check_type
 
 
-def load_pipeline(
-    model: str | Path, lang: str | None = None, overrides: Mapping[str, Any] | None = None
-) -> Language:
-    """Load a folder or an installed package. `overrides` has dotted keys, as in `spacy train`."""
-    config = dict(overrides or {})
+def load_pipeline(model: str | Path, lang: str | None = None, **options: Any) -> Language:
+    """Load a folder, an installed package or a config. `options` are those of `spacy.load`."""
+    check_type("model", model, str, Path)
+    config = dict_to_dot(dict(options.pop("config", None) or {}), for_overrides=True)
     if lang is not None:
         config["nlp.lang"] = get_profile(lang).code
+    if Path(model).suffix == ".cfg" and Path(model).is_file():
+        return load_model_from_config(load_config(model, config), auto_fill=True, **options)
     if not (Path(model, "config.cfg").is_file() or spacy.util.is_package(str(model))):
         raise InputError(f"{model}: not a pipeline's folder or an installed pipeline")
     try:
-        return spacy.load(model, config=config)
+        return spacy.load(model, config=config, **options)
     except InputError:
         raise
     except Exception as error:  # spaCy's loaders raise many kinds for a damaged folder.

@@ -1,6 +1,7 @@
 """Closed classes of English words, in lower case."""
 
 import re
+from typing import Any
 
 
 def _words(text: str) -> frozenset[str]:
@@ -47,10 +48,72 @@ FRAMING = WHOLE_TEXT | _words(
     "discussion discussions entire explain general happen happened happening happens ideas "
     "important key main mainly mention mentioned opinion opinions overall plot points "
     "relationship role s  said setting settings significance takeaways talked talking tell think "
-    "thought topic topics  view views"
+    "thought topic topics  view views "
+    "hello hi thanks know need want wondering like information question questions"
 )
 FRAMING_TALK = FRAMING | _words(
     "agree agreed argue comment comments conclude concluded decide decided decision decisions "
     "disagree group members participants present presentation presentations presented presenting "
     "propose proposed recommend recommended suggest suggested suggestion suggestions team"
 )
+ASKS_FOR_A_SUMMARY = re.compile(
+    r"\b(?:summari[sz]e|summary|overview|recap|outline|describe|discuss\w*|plot|all|everything"
+    r"|main (?:points|ideas|findings)|tell me about|what happen\w+"
+    r"|(?:decided|said|say|think|thought|agreed|concluded|known) (?:about|of|on|regarding))\b",
+    re.I,
+)
+
+# The first form that a question has is its kind.
+QUESTION_KINDS = {
+    kind: re.compile(form, re.I)
+    for kind, form in {
+        "time": r"\bhow (?:long|often|soon)\b|\bwh(?:at|ich) (?:year|date|day|time)\b|^\W*when\b",
+        "amount": r"\bhow (?:many|much|old|far|high|big|large)\b|\bwhat (?:percent|is the (?:max|min))",
+        "name": r"\b(?:who|whom|whose|where)\b",
+        "reason": r"\bwhy\b|\bwhat (?:causes|caused)\b",
+        "method": r"\bhow\b",
+        "meaning": r"^\W*what (?:is|are|does) (?:\w+ ){0,3}\w+\W*$|\b(?:mean|meaning|define)\b",
+        "permission": r"^\W*(?:can|may|must|should|do|does|is|are|am|will)\b",
+    }.items()
+}
+# What a sentence that answers each kind tends to have. "0" is any number, and "A" any name.
+ANSWER_WORDS = {
+    "time": _words("0 day days week weeks month months year years hours minutes century until"),
+    "amount": _words("0 one two three four five six seven eight nine ten hundred million percent"),
+    "name": _words("A"),
+    "reason": REASONING,
+    "method": _words("by use using can set run through via"),
+    "meaning": DEFINING,
+    "permission": _words("may must can cannot shall not should allowed required"),
+}
+
+_ENDING = r"(?=(?:e|es|s|ed|ing|er|ers|able|al|ful|ite|ites|ation|ations)?$)"
+_BRITISH_AND_AMERICAN = [
+    (r"(?<=\w{3})", "is", "iz", _ENDING),
+    (r"(?<=\w{3})", "ys", "yz", _ENDING),
+    (r"(?<=\w{3})", "our", "or", _ENDING),
+    (r"(?<=\w\w[tb])", "re", "er", "(?=s?$)"),
+    (r"(?<=\w\w)", "ence", "ense", "(?=[sd]?$)"),
+    (r"(?<=\w{3})", "logue", "log", "(?=s?$)"),
+    (r"(?<=\w{3}[ea])", "ll", "l", "(?=(?:ed|ing|ers?)$)"),
+    ("", "grey", "gray", ""),
+    ("", "programme", "program", "(?=s?$)"),
+    ("^", "tyre", "tire", "(?=s?$)"),
+    ("^", "cheque", "check", "(?=s?$)"),
+    ("", "aluminium", "aluminum", ""),
+    ("", "mould", "mold", ""),
+    ("", "sulph", "sulf", ""),
+    ("", "judgement", "judgment", ""),
+    ("", "aem", "em", r"(?=[io])"),
+    ("", "paed", "ped", ""),
+]
+PROFILE: dict[str, Any] = {
+    "has_table": True,
+    "framing": FRAMING,
+    "framing_talk": FRAMING_TALK,
+    "spellings": tuple(
+        (re.compile(before + own + after), other)
+        for before, *pair, after in _BRITISH_AND_AMERICAN
+        for own, other in (pair, pair[::-1])
+    ),
+}

@@ -1,5 +1,6 @@
 """Stop words, abbreviations and stems for each language that spaCy knows."""
 
+import re
 from dataclasses import dataclass
 from functools import cache
 
@@ -7,6 +8,8 @@ import Stemmer
 from spacy.util import get_lang_class
 
 from ..runtime.errors import InputError
+from . import english
+from .table import NO_TABLE, StemTable, english_table
 
 # Beyond spaCy's tokenizer exceptions. Those that are also words count only before a number.
 _ABBREVIATIONS = "al approx capt cf col dept dr esp etc hon lt prof resp sgt sr viz vs"
@@ -28,6 +31,16 @@ class Profile:
     code: str
     stop_words: frozenset[str]
     abbreviations: frozenset[str]  # Without their full stop.
+    has_table: bool = False
+    # Words that frame a question without being its subject, in writing and in talk.
+    framing: frozenset[str] = frozenset()
+    framing_talk: frozenset[str] = frozenset()
+    spellings: tuple[tuple[re.Pattern[str], str], ...] = ()  # From one spelling to another.
+
+    @property
+    def table(self) -> StemTable:
+        """How common the language's stems are, and what they mean."""
+        return english_table() if self.has_table else NO_TABLE
 
     def stem(self, words: list[str]) -> list[str]:
         """Return Snowball stems, or the words themselves where Snowball lacks the language."""
@@ -52,4 +65,5 @@ def get_profile(code: str) -> Profile:
         spacy_language.lang or code,
         frozenset(word.lower() for word in defaults.stop_words),
         frozenset({word[:-1].lower() for word in dotted} | set(_ABBREVIATIONS.split())),
+        **english.PROFILE if spacy_language.lang == "en" else {},
     )

@@ -1,106 +1,145 @@
-"""Small thinc networks over rows of numbers and ids, and how their weights are stored."""
+"""A thinc model with the names of the features that it reads, and how it is stored."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from thinc.api import Linear, Model, NumpyOps, Relu, chain
+from thinc.api import Model
+
+from ..runtime.errors import InputError
+from ..text.ragged import columns
+from .layers import Rows, on_one_core
+
+# By name, a value or a row of values for each item. What a name means never changes.
+Features = Mapping[str, np.ndarray]
 
 _CHUNK = 2048  # Rows predicted at a time, so that activations stay in the processor's cache.
-_ONE_THREAD = 1 << 18  # OpenBLAS shares out larger products, which costs more than it saves.
+_CLIP = 5  # Standard deviations. It tames text unlike any in training.
+_SIZES = {"hidden", "id_width", "width", "reaches"}  # Saved weights bring their own.
 
 
-class _SingleThreadOps(NumpyOps):
-    """Multiplies by NumPy, which is faster than thinc's BLIS, in pieces too small for threads."""
+@dataclass
+class Network:
+    """Reads only the features that it names, so adding one leaves saved weights right."""
 
-    def gemm(
-        self, x: Any, y: Any, out: Any = None, trans1: bool = False, trans2: bool = False
-    ) -> Any:
-        if trans1:  # A gradient's sum over all rows, which cannot be cut up by rows.
-            return super().gemm(x, y, out=out, trans1=True, trans2=trans2)
-        y = np.ascontiguousarray(y.T if trans2 else y)
-        out = np.empty((len(x), y.shape[1]), np.float32) if out is None else out
-        step = max(8, _ONE_THREAD // max(y.size, 1))
-        whole = len(x) - len(x) % step
-        np.matmul(
-            x[:whole].reshape(-1, step, len(y)), y, out=out[:whole].reshape(-1, step, y.shape[1])
-        )
-        np.matmul(x[whole:], y, out=out[whole:])
-        return out
+    model: Model
+    features: list[str]
+    shape: dict[str, int]  # How many "numbers", "ids" and "outputs", and the "id_range".
+    scaling: np.ndarray | None = None  # Each number's mean, and the inverse of its deviation.
+
+    @classmethod
+    def start(
+        cls,
+        model: Model,
+        features: Sequence[str],
+        sample: Rows,
+        id_range: int,
+        biases: Sequence[float] | np.ndarray,
+        *,
+        scaled: bool = False,
+    ) -> "Network":
+        """Give a model new weights, for rows like `sample` and outputs that start at `biases`."""
+        numbers, ids = sample
+        shape = {"numbers": numbers.shape[1], "ids": ids.shape[1], "id_range": id_range}
+        network = cls(model, list(features), shape | {"outputs": len(biases)})
+        if scaled:
+            numbers = numbers.astype(np.float32)
+            network.scaling = np.array([numbers.mean(axis=0), 1 / numbers.std(axis=0).clip(0.1)])
+        network._initialize(np.array([biases], np.float32))
+        return network
+
+    @classmethod
+    def load(cls, model: Model, stored: Mapping[str, Any]) -> "Network":
+        """Fill a model with what `dump` returned."""
+        network = cls(model, list(stored["features"]), dict(stored["shape"]), stored["scaling"])
+        model.attrs.update(stored["sizes"])
+        with keeping_random_state():
+            network._initialize(np.zeros((1, network.shape["outputs"]), np.float32))
+        load_parameters(model, stored["parameters"])
+        return network
+
+    def dump(self) -> dict[str, Any]:
+        """Return plain values and arrays."""
+        return {
+            "features": self.features,
+            "shape": self.shape,
+            "scaling": self.scaling,
+            "sizes": {name: size for name, size in self.model.attrs.items() if name in _SIZES},
+            "parameters": dump_parameters(self.model),
+        }
+
+    def rows(self, features: Features, ids: np.ndarray) -> Rows:
+        """Set the network's own features side by side."""
+        if unknown := [name for name in self.features if name not in features]:
+            raise InputError(f"the weights need the feature {unknown[0]!r}: upgrade spacy-toc")
+        return Rows(columns(*(features[name] for name in self.features)), ids)
+
+    def predict(self, rows: Rows) -> np.ndarray:
+        """Apply the model to any number of separate rows, none included."""
+        outputs = np.empty((len(rows.ids), self.shape["outputs"]), np.float32)
+        for start in range(0, len(outputs), _CHUNK):
+            chunk = slice(start, start + _CHUNK)
+            outputs[chunk] = self.model.predict(self._scaled(rows.take(chunk)))
+        return outputs
+
+    def begin_update(self, rows: Rows, drop: float = 0) -> tuple[np.ndarray, Callable]:
+        """Dropout takes a feature from all rows at once, as a new kind of text may."""
+        numbers, ids = self._scaled(rows)
+        if drop:
+            kept = np.random.random(numbers.shape[1]) >= drop  # noqa: NPY002 (spaCy seeds it)
+            numbers = numbers * (kept / np.float32(1 - drop))
+        return self.model.begin_update(Rows(numbers, ids))
+
+    def _scaled(self, rows: Rows) -> Rows:
+        if self.scaling is None:
+            return rows
+        numbers = (rows.numbers - self.scaling[0]) * self.scaling[1]
+        return Rows(numbers.clip(-_CLIP, _CLIP, out=numbers), rows.ids)
+
+    def _initialize(self, outputs: np.ndarray) -> None:
+        """thinc infers sizes from a sample. Ours has the highest id, and the outputs' biases."""
+        numbers = np.zeros((1, self.shape["numbers"]), np.float32)
+        ids = np.full((1, self.shape["ids"]), self.shape["id_range"] - 1, np.int32)
+        on_one_core(self.model.initialize(X=self._as_input(Rows(numbers, ids)), Y=outputs))
+
+    def _as_input(self, rows: Rows) -> Any:
+        return rows
 
 
-def on_one_core(network: Model) -> Model:
-    """Run a network on one CPU core, also in a program that gives spaCy a GPU."""
-    for node in network.walk():
-        node.ops = _SingleThreadOps()
-    return network
+class PassageNetwork(Network):
+    """For a model that takes a list of `Rows`, and reads each row with its neighbours."""
+
+    def _as_input(self, rows: Rows) -> Any:
+        return [rows]
 
 
-class Rows(NamedTuple):
-    """A network's input: for each item, some numbers and some ids in one shared range."""
-
-    numbers: np.ndarray
-    ids: np.ndarray
-
-    def take(self, which: np.ndarray | slice) -> "Rows":
-        """Return the chosen rows."""
-        return Rows(self.numbers[which], self.ids[which])
-
-
-def build_network(
-    *, numbers: int, ids: int, id_range: int, id_width: int, hidden: Sequence[int], outputs: int
-) -> Model[Rows, np.ndarray]:
-    """Embed the ids, set them beside the numbers, and apply layers of rectified units."""
-    table: Any = np.random.normal(0, 0.05, (id_range, id_width)).astype(np.float32)  # noqa: NPY002
-    widths = [numbers + ids * id_width, *hidden]
-    layers = [Relu(width, before) for before, width in zip(widths, hidden)]
-    above: Model = chain(*layers, Linear(outputs, widths[-1]))
-    network = on_one_core(chain(Model("embed_rows", _embed_rows, params={"E": table}), above))
-    for layer in above.layers:
-        layer.initialize()
-    return network
+@contextmanager
+def keeping_random_state() -> Iterator[None]:
+    """thinc draws first weights from NumPy's global generator, which is the caller's."""
+    state = np.random.get_state()  # noqa: NPY002
+    try:
+        yield
+    finally:
+        np.random.set_state(state)  # noqa: NPY002
 
 
-def _embed_rows(model: Model, rows: Rows, is_train: bool) -> tuple[np.ndarray, Callable]:
-    table: Any = model.get_param("E")
-    size, numbers = rows.numbers.shape
-    embedded = table.take(rows.ids, axis=0).reshape(size, rows.ids.shape[1] * table.shape[1])
-
-    def backprop(gradient: np.ndarray) -> None:
-        values: Any = np.ascontiguousarray(gradient[:, numbers:]).reshape(-1, table.shape[1])
-        ids: Any = rows.ids.ravel().astype(np.int32)
-        table_gradient: Any = np.zeros_like(table)
-        if len(ids):
-            model.ops.scatter_add(table_gradient, ids, values)
-        model.inc_grad("E", table_gradient)
-
-    return np.concatenate([rows.numbers, embedded], axis=1, dtype=np.float32), backprop
-
-
-def predict(network: Model, rows: Rows) -> np.ndarray:
-    """Apply a network to any number of rows, none included."""
-    outputs = np.empty((len(rows.ids), network.get_dim("nO")), np.float32)
-    for start in range(0, len(outputs), _CHUNK):
-        chunk = slice(start, start + _CHUNK)
-        outputs[chunk] = network.predict(rows.take(chunk))
-    return outputs
-
-
-def sigmoid(logits: np.ndarray) -> np.ndarray:
-    """The logistic function, safe from overflow."""
-    return 0.5 + 0.5 * np.tanh(0.5 * logits)
-
-
-def dump_network(network: Model) -> list[np.ndarray]:
+def dump_parameters(model: Model) -> list[np.ndarray]:
     """Return the parameters in half precision."""
-    return [node.get_param(name).astype(np.float16) for node, name in _parameters(network)]
+    return [node.get_param(name).astype(np.float16) for node, name in _parameters(model)]
 
 
-def load_network(network: Model, parameters: Sequence[np.ndarray]) -> None:
-    """Fill a network of the same shape with what `dump_network` returned."""
-    for (node, name), values in zip(_parameters(network), parameters, strict=True):
-        node.set_param(name, values.astype(np.float32))  # type: ignore[arg-type]
+def load_parameters(model: Model, stored: Sequence[np.ndarray]) -> None:
+    """Fill an initialised model with what `dump_parameters` returned."""
+    own = _parameters(model)
+    if [node.get_param(name).shape for node, name in own] != [values.shape for values in stored]:
+        raise InputError(
+            "the weights are for another architecture: set pretrained = false, and train"
+        )
+    for (node, name), values in zip(own, stored):
+        node.set_param(name, values.astype(np.float32))
 
 
-def _parameters(network: Model) -> list[tuple[Any, str]]:
-    return [(node, name) for node in network.walk() for name in node.param_names]
+def _parameters(model: Model) -> list[tuple[Any, str]]:
+    return [(node, name) for node in model.walk() for name in node.param_names]

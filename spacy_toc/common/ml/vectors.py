@@ -16,3 +16,14 @@ def unit_length(vectors: np.ndarray) -> np.ndarray:
 def project(vectors: np.ndarray, direction: np.ndarray) -> np.ndarray:
     """Multiply rows by a vector. `@` would wake BLAS's threads, which cost more than they save."""
     return np.einsum("ij,j->i", vectors, direction.astype(vectors.dtype))
+
+
+def sigmoid(logits: np.ndarray) -> np.ndarray:
+    """The logistic function, safe from overflow."""
+    return 0.5 + 0.5 * np.tanh(0.5 * logits)
+
+
+def softmax(logits: np.ndarray) -> np.ndarray:
+    """Return chances that sum to one."""
+    chances = np.exp(logits - logits.max())
+    return chances / chances.sum()

@@ -3,12 +3,13 @@
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
+from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
 from ..document.layout import Document
 from ..runtime.console import note
-from ..runtime.errors import InputError
+from ..runtime.errors import InputError, check_type
 from ..runtime.files import STDIN, naming, open_binary, read_bytes, read_stream, unzipping
 from ..runtime.records import Line, opens_with_record, read_lines
 from .decoding import check_encoding
@@ -70,6 +71,7 @@ def read_documents(
 
 def read_document(path: str | Path, *, encoding: str | None = None) -> Document:
     """Read a file that holds one document, or raise `InputError`. Its notes are warnings."""
+    check_type("path", path, str, PathLike)
     sources = find_sources([path], encoding, tell=warnings.warn)
     source = next(sources, InputError(f"{path}: holds no document"))
     if isinstance(source, InputError):
@@ -77,6 +79,14 @@ def read_document(path: str | Path, *, encoding: str | None = None) -> Document:
     if next(sources, None) is not None:
         raise InputError(f"{path}: holds several documents, where one is needed")
     return told(read_source(source), warnings.warn)
+
+
+def read_all(path: str | PathLike) -> Iterator[Document]:
+    """Yield the documents of a file or folder, or raise `InputError`. Notes are warnings."""
+    for found in read_documents([str(path)], tell=warnings.warn):
+        if isinstance(found, InputError):
+            raise found
+        yield found
 
 
 def told(document: Document, tell: Tell = note) -> Document:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import Stemmer
 
-from ..lang.table import get_background
+from ..lang.table import english_table
 
 _LINE_END_HYPHEN = re.compile(r"[-\u2010\u2011\xad]\r?\n[ \t]*")
 _BROKEN_WORD = re.compile(r"(?<![\w-])(\w[\w-]*(?:[-\u2010\xad]\n[\w-]+)+)(\S*)[ \n]?")
@@ -28,7 +28,7 @@ def mend_word(word: str, known: Container[str], *, english: bool = True) -> str:
     if before + after in known or not english:
         return joined
     stems = Stemmer.Stemmer("en", 0).stemWords([before + after, before, after])
-    whole, *halves = (stem in get_background().index for stem in stems)
+    whole, *halves = (stem in english_table().index for stem in stems)
     is_long = "-" in joined or min(len(before), len(after)) > 3
     return compound if not whole and all(halves) and is_long else joined
 
@@ -51,6 +51,6 @@ class Mender:
         head, _, tail = broken[1].rpartition("\n")
         if tail in _CONJUNCTIONS and head[:-1].lower() + tail not in self._known:
             stem = Stemmer.Stemmer("en", 0).stemWord(head[:-1].lower() + tail)
-            if stem not in get_background().index:
+            if stem not in english_table().index:
                 return broken[0]
         return mend_word(broken[1], self._known) + broken[2] + "\n" * broken[1].count("\n")

@@ -11,7 +11,6 @@ from operator import itemgetter
 import numpy as np
 
 from ..lang.profile import Profile
-from ..lang.table import get_background
 from .hyphens import mend_word
 from .scanning import UNSPACED_SCRIPTS
 
@@ -117,11 +116,15 @@ class Lexicon:
         )
 
     @cached_property
-    def background_rows(self) -> np.ndarray:
-        """For each of `stems`, its row in the English background; 0 in other languages."""
-        if self.language.code != "en":
-            return np.zeros(len(self.stems), np.int32)
-        return get_background().rows(self.stems)
+    def table_rows(self) -> np.ndarray:
+        """For each of `stems`, its row in the language's table."""
+        return self.language.table.rows(self.stems)
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        """For each of `stems`, its first word in lower case."""
+        firsts = np.unique(self.stem_ids, return_index=True)[1]
+        return [self.lowers[first] for first in firsts.tolist()]
 
 
 def _number(strings: list[str]) -> tuple[dict[str, int], np.ndarray]:

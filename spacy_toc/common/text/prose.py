@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from ..document.layout import PROSE_KINDS, Block, Layout
-from ..lang.profile import get_profile
+from ..lang.profile import Profile, get_profile
 from .lexicon import Lexicon
-from .scanning import UNSPACED_SCRIPTS, Scan, scan
+from .scanning import NO_MARKS, UNSPACED_SCRIPTS, Marks, Scan, scan, scan_at
 from .sentences import note_marks, sentence_openings
 
 _UNDIVIDED_KINDS = frozenset({"row", "code"})  # A part of one would lose its meaning.
@@ -48,10 +48,18 @@ class Prose:
         return " ".join(text.split())
 
 
-def analyse(text: str | Scan, layout: Layout, lang: str, kinds: Set[str] = PROSE_KINDS) -> Prose:
-    """Find the tokens and sentences of the blocks of some kinds."""
+def analyse(
+    text: str | Scan,
+    layout: Layout,
+    lang: str | Profile,
+    kinds: Set[str] = PROSE_KINDS,
+    given: Marks = NO_MARKS,
+) -> Prose:
+    """Find the tokens and sentences of the blocks of some kinds, unless they are `given`."""
+    if given.tokens is not None:
+        text = scan_at(text if isinstance(text, str) else text.text, given.tokens)
     tokens = scan(text) if isinstance(text, str) else text
-    lexicon = Lexicon(tokens.words, get_profile(lang))
+    lexicon = Lexicon(tokens.words, get_profile(lang) if isinstance(lang, str) else lang)
     blocks = [block for block in layout.blocks if block.kind in kinds]
     bodies = np.array([block.body for block in blocks], np.int64)
     block_ends = np.array([block.end for block in blocks] + [0], np.int64)
@@ -65,11 +73,16 @@ def analyse(text: str | Scan, layout: Layout, lang: str, kinds: Set[str] = PROSE
     firsts = np.flatnonzero(np.diff(owners, prepend=-1))
     spaced = np.append(starts[1:] > ends[:-1], True)
     held = [blocks[owner] for owner in owners[firsts].tolist()]
-    opens = sentence_openings(lexicon, types, spaced, firsts)
+    if given.sentences is None:
+        opens = sentence_openings(lexicon, types, spaced, firsts)
+    else:
+        opens = np.zeros(len(types), bool)
+        openers = ends.searchsorted(given.sentences, side="right")
+        opens[openers[openers < len(types)]] = True
     is_whole = np.array([block.kind in _UNDIVIDED_KINDS for block in blocks], bool)[owners]
     opens &= ~is_whole
     opens[firsts] = True
-    if len(marks := note_marks(tokens.text, starts, opens | is_whole)):
+    if given.sentences is None and len(marks := note_marks(tokens.text, starts, opens | is_whole)):
         opens[marks[:, 1][marks[:, 1] < len(opens)]] = True
         spoken = np.ones(len(types), bool)
         spoken[np.concatenate([np.arange(first, end) for first, end in marks.tolist()])] = False

@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
@@ -48,6 +49,30 @@ class Scan:
     types: np.ndarray  # Each token's index in `words`.
     starts: np.ndarray
     spaces: np.ndarray  # Whether one space follows the token.
+
+
+class Marks(NamedTuple):
+    """Another tool's tokens, as a row of starts and a row of ends, and its sentences' starts."""
+
+    tokens: np.ndarray | None = None
+    sentences: np.ndarray | None = None
+
+    @property
+    def key(self) -> tuple[bytes | None, ...]:
+        """A value that is equal for equal marks."""
+        return tuple(None if offsets is None else offsets.tobytes() for offsets in self)
+
+
+NO_MARKS = Marks()
+
+
+def scan_at(text: str, tokens: np.ndarray) -> Scan:
+    """Take the tokens that another tool found."""
+    word_ids: dict[str, int] = defaultdict(count().__next__)
+    ranges = tokens.T.tolist()
+    types = np.array([word_ids[text[start:end]] for start, end in ranges], np.int32)
+    spaces = np.array([text.startswith(" ", end) for _, end in ranges], bool)
+    return Scan(text, list(word_ids), types, tokens[0], spaces)
 
 
 def scan(text: str) -> Scan:

@@ -1,22 +1,36 @@
 """Compare words and candidate titles with the author's titles."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ...common.ml.rouge import tokenize
 from ..scores import plain_words
+from ..shortlist import Shortlist
 from ..text import LONGEST_TITLE
-from ..words import SectionWords
 
 
-class GoldTree(NamedTuple):
+@dataclass(eq=False)
+class GoldTree:
     """A training tree. A section without a gold title has "", and teaches nothing."""
 
     source: str
-    words: SectionWords
+    words: Shortlist
     titles: Sequence[str]
+
+    @cached_property
+    def word_labels(self) -> np.ndarray:
+        """The share of each shortlisted word that is in its section's title."""
+        parts, hits = self.overlaps(self.words.sections, self.words.firsts)
+        return hits / np.maximum(parts, 1)
+
+    def rouge_of(self, titles: Sequence[str]) -> np.ndarray:
+        """Return the ROUGE-1 of some titles, in a row for each section."""
+        offered, gold = ([set(self.stems(t)) for t in some] for some in (titles, self.titles))
+        rouge = [[2 * len(a & b) / max(len(a) + len(b), 1) for a in offered] for b in gold]
+        return np.array(rouge, np.float32).reshape(len(gold), len(offered))
 
     def overlaps(self, sections: np.ndarray, tokens: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Count the ROUGE tokens in each token, and those of them in its section's gold title."""
@@ -49,6 +63,7 @@ class GoldTree(NamedTuple):
             exact[row] = plain_words(spelled) == plain_words(self.titles[sections[row]])
         return rouge, exact
 
+    @cached_property
     def reachable_titles(self) -> np.ndarray:
         """Return the gold titles as tokens, less the words that the paper's search cannot add."""
         words, text = self.words, self.words.text

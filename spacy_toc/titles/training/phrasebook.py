@@ -10,7 +10,7 @@ from ..proposals import Phrasebook
 from ..tagger import Tag
 from .gold import GoldTree
 
-_STOCK_USES = 4
+_STOCK_USES, _MANY_SOURCES, _MOST_STOCK_TITLES = 4, 5, 150
 # A title that one source uses so often, and others so seldom, says who wrote and not what.
 _HOUSE_STYLE, _BOILERPLATE_USES = 0.85, 25
 _STOCK_TITLE = re.compile(r"[^\W\d_]+(?: [^\W\d_]+){0,2}")
@@ -52,8 +52,8 @@ def _stock_titles(trees: Sequence[GoldTree], groups: Sequence[str]) -> list[str]
     absences: Counter[str] = Counter()
     users: defaultdict[str, Counter[str]] = defaultdict(Counter)
     capitals: Counter[str] = Counter()  # Positive for a name, which is no stock title.
-    for (_, words, titles), group in zip(trees, groups):
-        text = words.text
+    for tree, group in zip(trees, groups):
+        words, text, titles = tree.words, tree.words.text, tree.titles
         balance = np.bincount(text.words[: text.size], 2 * text.is_capitalised - (text.places > 0))
         capitals.update(dict(zip(text.lowers, balance.tolist())))
         for section, title in enumerate(map(str.lower, titles)):
@@ -69,7 +69,10 @@ def _stock_titles(trees: Sequence[GoldTree], groups: Sequence[str]) -> list[str]
         for title, count in uses.most_common()
         if count >= _STOCK_USES
         and len(users[title]) > 1
-        and max(users[title].values()) < max(_HOUSE_STYLE * count, _BOILERPLATE_USES)
+        and (
+            len(users[title]) >= _MANY_SOURCES
+            or max(users[title].values()) < max(_HOUSE_STYLE * count, _BOILERPLATE_USES)
+        )
         and absences[title] >= count / 3
         and all(capitals[word] <= 0 for word in title.split())
-    ]
+    ][:_MOST_STOCK_TITLES]

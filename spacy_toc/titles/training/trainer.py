@@ -1,99 +1,75 @@
-"""Train one of the title model's perceptrons, computing each tree's lesson once."""
+"""Train the local model, with the networks beneath it, or the global model on its candidates."""
 
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
-from spacy.training import Example
+from thinc.api import Model
 
-from ...common.bridge.docs import prose_of
-from ...common.bridge.outline import get_sections
-from ...common.runtime.errors import InputError
-from ...common.text.ragged import best_first
-from ..global_model import Lattice, initial_global_weights
+from .. import free_search, ranking
+from ..global_model import Lattice
 from ..language_models import fit_tag_model
-from ..local_features import initial_local_weights
-from ..local_model import learn
-from ..moves import FreeMoves
+from ..local_features import id_weights
 from ..perceptron import Perceptron
 from ..titler import Settings, Titler
-from ..tree import Tree
 from .gold import GoldTree
-from .networks import fit_proposer
+from .proposer import ProposerTrainer
 
-# The local model aims at the proposal that best joins merit and score. Aiming at merit alone
-# teaches it to chase lucky hits, which lowers ROUGE on new text.
-_MERIT_SHARE = 0.3
+# Beside ROUGE-1, which alone would favour strings of likely words over real headings.
+_EXACT_BONUS = 0.5
 
 
 class TitleTrainer:
-    """Changes `titler` in place."""
+    """Changes `titler` in place. The networks learn from a tree its first `network_epochs` times."""
 
-    def __init__(self, titler: Titler, settings: Settings, stage: str) -> None:
+    def __init__(self, titler: Titler, settings: Settings, stage: str, network_epochs: int) -> None:
         self.titler, self.settings, self.stage = titler, settings, stage
-        # By content, since `spacy train` reads the corpus once to initialise and once to train.
-        self._trees: dict[tuple, GoldTree] = {}
-        self._lessons: dict[int, Callable[[], int]] = {}
+        self.network_epochs = network_epochs
+        self._proposer = titler.proposer and ProposerTrainer(titler.proposer)
+        self._visits: Counter[GoldTree] = Counter()
+        self._lattices: dict[GoldTree, tuple[Lattice, np.ndarray]] = {}
+        titler.local = Perceptron(id_weights(titler.prefixes) | titler.local.averaged)
 
-    def start(self, examples: Iterable[Example], network_epochs: int) -> None:
-        """Reset the stage's perceptron. The local stage first fits all that its features need."""
+    def start(self, model: Model, trees: Sequence[GoldTree]) -> None:
+        """Count all that the local model's features need."""
         titler = self.titler
-        proposes = "proposals" in self.settings.features
-        # The paper's global model starts from nothing, ours from the order of the proposals.
-        titler.global_ = Perceptron(
-            initial_global_weights() if proposes else initial_global_weights(0)
-        )
+        titler.language, titler.score_unit = trees[0].words.text.prose.lexicon.language.code, None
+        if "language_models" in self.settings.features:
+            tags = [tree.words.text.tags[tree.reachable_titles] for tree in trees]
+            titler.tag_model = fit_tag_model(np.concatenate(tags))
+        if self.settings.proposes:
+            self._proposer = ProposerTrainer.start(model, trees, titler.proposer)
+            titler.proposer = self._proposer.proposer
+
+    def update(self, tree: GoldTree, drop: float = 0) -> float:
+        """Take one perceptron step. Return its search errors, with the networks' squared error."""
+        titler, settings = self.titler, self.settings
         if self.stage == "global":
-            return
-        trees = [tree for tree in map(self._tree, examples) if tree and tree.words.size]
-        if not trees:
-            raise InputError("the training corpus has no titled section with any text")
-        titler.language = trees[0].words.text.prose.lexicon.language.code
-        titler.local = Perceptron(initial_local_weights(titler.clusters))
-        tags = [tree.words.text.tags[tree.reachable_titles()] for tree in trees]
-        titler.tag_model = fit_tag_model(np.concatenate(tags))
-        if proposes:
-            titler.proposer = fit_proposer(trees, network_epochs, titler.proposer)
+            lattice, merits = self._lattice(tree)
+            return lattice.learn(titler.global_, max(settings.global_beam, 1), merits)
+        features = titler.local_features(tree.words, settings)
+        if not (self._proposer and settings.proposes):
+            vocabulary, gold = free_search.Vocabulary(tree.words), tree.reachable_titles
+            return free_search.learn(titler.local, vocabulary, features, settings.local_beam, gold)
+        self._visits[tree] += 1
+        judged = self._proposer.judge(tree, drop, learn=self._visits[tree] <= self.network_epochs)
+        merits, weight = judged.targets @ [1, _EXACT_BONUS], self._proposer.weight(tree)
+        proposals, ratings = judged[:2]
+        return judged.loss + ranking.learn(
+            titler.local, proposals, ratings, features, merits, weight
+        )
 
-    def update(self, example: Example) -> int:
-        """Take one perceptron step, and return the number of search errors."""
-        tree = self._tree(example)
-        if tree is None:
-            return 0
-        if id(tree) not in self._lessons:
-            prepare = self._local_lesson if self.stage == "local" else self._global_lesson
-            self._lessons[id(tree)] = prepare(tree)
-        return self._lessons[id(tree)]()
-
-    def _tree(self, example: Example) -> GoldTree | None:
-        prose, sections = prose_of(example.predicted), get_sections(example.reference)
-        titles = [section.title or "" for section in sections]
-        if not any(titles) or not len(prose.types):
-            return None
-        key = (prose.text, *((s.start, s.depth, s.title) for s in sections))
-        if key not in self._trees:
-            words = self.titler.shortlist(prose, Tree.over(prose, sections), self.settings)
-            self._trees[key] = GoldTree(
-                example.reference.user_data.get("source", ""), words, titles
-            )
-        return self._trees[key]
-
-    def _local_lesson(self, tree: GoldTree) -> Callable[[], int]:
-        moves = self.titler.moves(tree.words, self.settings)
-        gold = tree.reachable_titles()
-        if not isinstance(moves, FreeMoves):
-            merits = np.add(*tree.judge(moves.sections, moves.titles))
-            best = best_first(moves.sections, moves.scores + _MERIT_SHARE * merits, 1)[0]
-            best = best[merits[best] > 0]
-            gold[:] = tree.words.text.end
-            gold[moves.sections[best]] = moves.titles[best]
-        features = self.titler.local_features(tree.words, self.settings)
-        return lambda: learn(self.titler.local, moves, features, self.settings.local_beam, gold)
-
-    def _global_lesson(self, tree: GoldTree) -> Callable[[], int]:
-        words = tree.words
-        beam = self.titler.candidates(words, self.titler.moves(words, self.settings), self.settings)
-        lattice = Lattice(words.text, words.tree, beam)
-        merits = np.zeros(lattice.is_real.shape)
-        sections = np.nonzero(lattice.is_real)[0]
-        merits[lattice.is_real] = tree.judge(sections, lattice.titles[lattice.is_real])[0]
-        return lambda: lattice.learn(self.titler.global_, self.settings.global_beam, merits)
+    def _lattice(self, tree: GoldTree) -> tuple[Lattice, np.ndarray]:
+        """The paper's oracle is the candidate with the best ROUGE-1 (section 2.2)."""
+        if tree not in self._lattices:
+            words = tree.words
+            lattice = Lattice(words.text, words.tree, self.titler.candidates(words, self.settings))
+            merits, is_real = np.zeros(lattice.is_real.shape), lattice.is_real
+            rouge, exact = tree.judge(np.nonzero(is_real)[0], lattice.titles[is_real])
+            merits[is_real] = rouge
+            if self.settings.proposes:
+                merits[is_real] += (
+                    _EXACT_BONUS * exact + lattice.scores[is_real] / ranking.MERIT_SHARE
+                )
+            self._lattices[tree] = lattice, merits
+        return self._lattices[tree]

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..common.document.layout import Heading
 from ..common.runtime.errors import InputError
-from .choosing import Chooser, Policy
+from .decoding import LevelDecoder, Policy
 
 POLICIES = (Policy(0.9, 0.2, 0.1), Policy(1.0, 0.45, 2.0), Policy(1.15, 0.25, 1.0))
 FEWEST_WORDS = 30  # In a section, unless the user says otherwise.
@@ -26,10 +26,11 @@ class Limits:
     sections: int | None = None
     min_words: int | None = None
     max_words: int | None = None
+    list_penalty: float = 0  # Taken off the logit of a section that would start at a list item.
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
-            if value is not None and value < 1:
+            if value is not None and value < 1 and name != "list_penalty":
                 raise InputError(f"{name} must be at least 1")
         if self.max_words and self.fewest_words > self.max_words:
             raise InputError("min_words must not exceed max_words")
@@ -46,7 +47,7 @@ class Limits:
 
 
 @dataclass
-class Grower:
+class TreeBuilder:
     """All places are offsets in the text. `chances` has a row a unit and a column a level."""
 
     units: np.ndarray
@@ -60,7 +61,7 @@ class Grower:
         usual = FEWEST_WORDS if self.has_paragraphs else _FEWEST_WITHOUT_PARAGRAPHS
         self._fewest = self.limits.min_words or usual
         positions = self.words.searchsorted(self.units)
-        self._choosers = [Chooser(c, positions, p) for c, p in zip(self.chances.T, POLICIES)]
+        self._decoders = [LevelDecoder(c, positions, p) for c, p in zip(self.chances.T, POLICIES)]
 
     def outline(self, start: int, end: int, depth: int) -> list[Heading]:
         """Return sections of `depth` and below that cover the range; none if it is all one."""
@@ -111,9 +112,9 @@ class Grower:
     def _natural_cuts(self, start: int, end: int, level: int) -> list[int]:
         first, last = _between(self.units, start, end)
         before, after = self.words.searchsorted((start, end)).tolist()
-        chooser, cuts = self._choosers[level], []
-        for unit in chooser.choose(max(first - 1, 0), last, (before, after), self._fewest):
-            position = chooser.positions[unit]
+        decoder, cuts = self._decoders[level], []
+        for unit in decoder.choose(max(first - 1, 0), last, (before, after), self._fewest):
+            position = decoder.positions[unit]
             if self.limits.allow(position - before) and self.limits.allow(after - position):
                 cuts.append(int(self.units[unit]))
                 before = position

@@ -23,7 +23,7 @@ def pk_window(chances: np.ndarray) -> int:
     return int(np.clip(round(len(chances) / (chances[1:].sum() + 1) / 2), 1, _WIDEST_WINDOW))
 
 
-class Chooser:
+class LevelDecoder:
     """Minimises the expected Pk of one level's boundaries, in linear time.
 
     Pk asks whether units a window apart are in one section, so a section is worth the sum, over

@@ -1,0 +1,126 @@
+"""Each section's shortlist of the words that its title may use."""
+
+from functools import cached_property
+
+import numpy as np
+
+from ..common.text.ragged import best_first, bounds, expand, find, group_max, group_min
+from .text import Role, TitleText
+from .tree import Tree
+
+OPENING_TOKENS = 40
+_VECTOR_WIDTH = 48
+_HIGHEST_IDF = 8
+_EPSILON = 1e-6
+
+
+def pair_keys(sections: np.ndarray, stems: np.ndarray) -> np.ndarray:
+    """Return one number for each pair, which sorts by section and then by stem."""
+    return (sections.astype(np.int64) << 32) + stems
+
+
+class StemCounts:
+    """One entry for each content stem of each section, the root included.
+
+    A use is a content token within a section: a token has one for each section around it.
+    """
+
+    def __init__(self, text: TitleText, tree: Tree) -> None:
+        is_content = text.is_content[: text.size]
+        self._before = before = np.append(0, np.cumsum(is_content))
+        owners, ranks = expand(before[tree.starts], before[tree.ends])
+        self._first_uses = bounds(owners, tree.size + 1)[:-1] - before[tree.starts]
+        self.use_tokens = np.flatnonzero(is_content)[ranks]
+        self.keys, self.use_entries, self.counts = np.unique(
+            pair_keys(owners, text.stems[self.use_tokens]), return_inverse=True, return_counts=True
+        )
+        self.firsts = group_min(self.use_entries, self.use_tokens, len(self.keys))
+        self.sections, self.stems = self.keys >> 32, self.keys & 0xFFFFFFFF
+        self.parents = self.find(tree.parents[self.sections], self.stems)
+        has_parent = (self.sections < tree.size) & (self.parents >= 0)
+        self.children_using = np.bincount(self.parents[has_parent], minlength=len(self.keys))
+
+    def find(self, sections: np.ndarray, stems: np.ndarray) -> np.ndarray:
+        """Return the entry of each stem in a section, or -1."""
+        return find(self.keys, pair_keys(sections, stems))
+
+    def use_at(self, sections: np.ndarray, tokens: np.ndarray) -> np.ndarray:
+        """Return the index of a section's first use at or after each token."""
+        return self._first_uses[sections] + self._before[tokens]
+
+
+class Shortlist:
+    """One row for each shortlisted stem of each section, sorted by section and stem."""
+
+    def __init__(self, text: TitleText, tree: Tree, size: int) -> None:
+        self.text, self.tree = text, tree
+        self.all = every = StemCounts(text, tree)
+        lexicon, is_leaf = text.prose.lexicon, tree.child_counts == 0
+        leaves_using = np.bincount(every.stems[is_leaf[every.sections]], minlength=text.stem_count)
+        local_idf = np.log((1 + is_leaf.sum()) / (0.5 + leaves_using[every.stems]))
+        table_rows = lexicon.table_rows[every.stems]
+        idf = np.minimum(lexicon.language.table.idf[table_rows], _HIGHEST_IDF)
+        earliness = np.exp(-(every.firsts - tree.starts[every.sections]) / OPENING_TOKENS)
+        weights = np.sqrt(idf + np.minimum(local_idf, 4))
+        weights *= np.log(every.counts) + 0.5 + 1.5 * earliness
+
+        below_root = np.flatnonzero(every.sections < tree.size)
+        best, ranks = best_first(every.sections[below_root], weights[below_root], size)
+        order = np.argsort(best)
+        self.entries = kept = best[order]
+        self.size, self.ranks, self.keys = len(kept), ranks[order], every.keys[kept]
+        self.sections, self.stems = every.sections[kept], every.stems[kept]
+        self.counts, self.firsts = every.counts[kept], every.firsts[kept]
+        self.table_rows, self.weights = table_rows[kept], weights[kept]
+        self.idf, self.local_idf = idf[kept], local_idf[kept]
+        self.bounds = bounds(self.sections, tree.size)
+
+        entry_rows = np.full(len(every.keys), -1)
+        entry_rows[kept] = np.arange(self.size)
+        self.use_rows = entry_rows[every.use_entries]  # -1 for a stem off the shortlist.
+        is_listed = self.use_rows >= 0
+        self.listed_rows, self.listed_tokens = self.use_rows[is_listed], every.use_tokens[is_listed]
+
+    def rows_of(self, sections: np.ndarray, tokens: np.ndarray) -> np.ndarray:
+        """Return the row of each token's stem in a section, or -1."""
+        rows = find(self.keys, pair_keys(sections, self.text.stems[tokens]))
+        return np.where(self.text.is_content[tokens], rows, -1)
+
+    def total(self, values: np.ndarray) -> np.ndarray:
+        """Add up, for each row, a value of each of `listed_tokens`."""
+        return np.bincount(self.listed_rows, values, self.size)
+
+    def of_best(self, values: np.ndarray) -> np.ndarray:
+        """Return each value as a share of the highest in its section."""
+        return values / (group_max(self.sections, values, self.tree.size)[self.sections] + _EPSILON)
+
+    @cached_property
+    def modified(self) -> np.ndarray:
+        """The share of the word's uses that come late in a noun phrase."""
+        left = self.text.left[self.listed_tokens]
+        return self.total((left == Role.NOUN) | (left == Role.MODIFIER)) / self.counts
+
+    @cached_property
+    def modifying(self) -> np.ndarray:
+        """The share of the word's uses that a noun follows."""
+        return self.total(self.text.right[self.listed_tokens] == Role.NOUN) / self.counts
+
+    @cached_property
+    def hyphens(self) -> np.ndarray:
+        """The number of hyphens in the word."""
+        return self.text.prose.lexicon.hyphens[self.text.prose.types[self.firsts]]
+
+    @cached_property
+    def vectors(self) -> np.ndarray:
+        """Each row's meaning."""
+        return self.text.encoder.stem_vectors(self.text.prose.lexicon, self.stems, _VECTOR_WIDTH)
+
+    @cached_property
+    def centroids(self) -> np.ndarray:
+        """Each section's unit vector, then the root's."""
+        sums = np.zeros((self.tree.size + 1, _VECTOR_WIDTH), np.float32)
+        filled = np.flatnonzero(np.diff(self.bounds))
+        weighted = self.vectors * self.weights[:, None].astype(np.float32)
+        sums[filled] = np.add.reduceat(weighted, self.bounds[filled])
+        sums[-1] = sums.sum(axis=0)
+        return sums / (np.linalg.norm(sums, axis=1, keepdims=True) + np.float32(_EPSILON))

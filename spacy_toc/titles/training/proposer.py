@@ -1,0 +1,140 @@
+"""Train the proposer's three networks together, each on what the one before it now gives."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from thinc.api import Model
+
+from ...common.ml.layers import Rows
+from ...common.ml.networks import Features, Network
+from ...common.ml.vectors import sigmoid
+from ...common.text.ragged import columns
+from ..proposal_features import PROPOSAL_IDS, ProposalFacts
+from ..proposals import Phrasebook, Proposals
+from ..proposer import Proposer, ratings
+from ..word_features import describe_context, describe_sections, describe_words
+from .gold import GoldTree
+from .phrasebook import learn_phrasebook
+from .records import empty_record, groups_of, records_of
+
+_FIRST_LOGITS = {"word": [-3.0], "stock": [-5.0], "title": [-2.0, -4.5]}
+_ID_DROPOUT = 0.15
+_USUAL_SECTIONS = 100  # In a batch. It keeps gradients near the size that optimizers clip at.
+
+
+class _Fixed(NamedTuple):
+    """What no weight changes about a tree."""
+
+    context: Features
+    word_rows: Rows
+    section_rows: Rows | None
+    stock_rouge: np.ndarray
+
+
+class Judged(NamedTuple):
+    """A tree's proposals, what the networks made of them, and their ROUGE-1 and exactness."""
+
+    proposals: Proposals
+    ratings: Features
+    targets: np.ndarray
+    loss: float
+
+
+class ProposerTrainer:
+    """Adds gradients to the networks of `proposer`. The pipeline's optimizer applies them."""
+
+    def __init__(self, proposer: Proposer) -> None:
+        self.proposer = proposer
+        self._records: dict[GoldTree, np.ndarray] = {}
+        self._source_weights: dict[str, float] = {}
+        self._fixed: dict[GoldTree, _Fixed] = {}
+
+    @classmethod
+    def start(
+        cls, model: Model, trees: Sequence[GoldTree], earlier: Proposer | None
+    ) -> "ProposerTrainer":
+        """Count the tables, and make the networks that an `earlier` proposer lacks."""
+        proposer = earlier or Proposer(empty_record(), Phrasebook({}, [], []))
+        trainer, groups = cls(proposer), groups_of(trees)
+        records = records_of(trees, groups)
+        proposer.record = proposer.record + sum(records.values())
+        # What a network learns of a word's record must hold for texts that did not write it.
+        others = {group: np.maximum(proposer.record - own, 0) for group, own in records.items()}
+        trainer._records = {tree: others[group] for tree, group in zip(trees, groups)}
+        # A source weighs as the square root of its size, so that no house style takes over.
+        sizes = Counter(tree.source for tree in trees for _ in tree.titles)
+        typical = sizes.total() / sum(size**0.5 for size in sizes.values())
+        trainer._source_weights = {source: typical / size**0.5 for source, size in sizes.items()}
+        proposer.phrasebook = learn_phrasebook(trees, groups, proposer.phrasebook)
+        proposer.networks.pop("stock", None)
+        trainer._add_networks(model, trees[0])
+        return trainer
+
+    def weight(self, tree: GoldTree) -> float:
+        """Return how much each of a tree's sections counts."""
+        return self._source_weights.get(tree.source, 1.0)
+
+    def judge(self, tree: GoldTree, drop: float, *, learn: bool) -> Judged:
+        """Run the networks on a tree and, if they are to `learn`, add their gradients."""
+        fixed, words = self._fixed_parts(tree), tree.words
+        weights = self.weight(tree) * np.array(list(map(bool, tree.titles)), np.float32)
+        losses = []
+
+        def run(name: str, rows: Rows, sections: np.ndarray, targets: np.ndarray) -> np.ndarray:
+            network = self.proposer.networks[name]
+            if not learn or not len(sections):
+                return sigmoid(network.predict(rows))
+            is_kept = np.random.random(rows.ids.shape) >= _ID_DROPOUT  # noqa: NPY002
+            logits, backprop = network.begin_update(Rows(rows.numbers, rows.ids * is_kept), drop)
+            errors = (sigmoid(logits) - targets).astype(np.float32)
+            backprop(errors * weights[sections, None] / _USUAL_SECTIONS)
+            losses.append(np.square(errors).sum())
+            return sigmoid(logits)
+
+        chances = run("word", fixed.word_rows, words.sections, tree.word_labels[:, None])[:, 0]
+        stock = fixed.stock_rouge
+        if fixed.section_rows is not None:
+            stock = run("stock", fixed.section_rows, np.arange(len(stock)), stock)
+        proposals = Proposals(words, chances, self.proposer.phrasebook, stock)
+        facts = ProposalFacts(proposals)
+        targets = np.column_stack(tree.judge(proposals.sections, proposals.tokens))
+        rows = self.proposer.networks["title"].rows(*facts.describe(fixed.context))
+        predicted = run("title", rows, proposals.sections, targets)
+        return Judged(proposals, ratings(facts, predicted), targets, float(sum(losses)))
+
+    def _fixed_parts(self, tree: GoldTree) -> _Fixed:
+        if tree not in self._fixed:
+            networks, context = self.proposer.networks, describe_context(tree.words)
+            record = self._records.get(tree, self.proposer.record)
+            numbers, ids = networks["word"].rows(*describe_words(tree.words, record, context))
+            stock = networks.get("stock")
+            self._fixed[tree] = _Fixed(
+                context,
+                Rows(numbers.astype(np.float16), ids.astype(np.int16)),
+                stock.rows(*describe_sections(tree.words, context)) if stock else None,
+                tree.rouge_of(self.proposer.phrasebook.stock_titles),
+            )
+        return self._fixed[tree]
+
+    def _add_networks(self, model: Model, tree: GoldTree) -> None:
+        words, phrasebook, context = (
+            tree.words,
+            self.proposer.phrasebook,
+            describe_context(tree.words),
+        )
+        stock = np.zeros((words.tree.size, len(phrasebook.stock_titles)))
+        proposals = Proposals(words, np.full(words.size, 0.1), phrasebook, stock)
+        samples = {
+            "word": describe_words(words, self.proposer.record, context),
+            "stock": describe_sections(words, context),
+            "title": ProposalFacts(proposals).describe(context),
+        }
+        for name, (features, ids) in samples.items():
+            biases = _FIRST_LOGITS[name] * (stock.shape[1] if name == "stock" else 1)
+            if biases and name not in self.proposer.networks:
+                sample = Rows(columns(*features.values()), ids)
+                self.proposer.networks[name] = Network.start(
+                    model.get_ref(name), list(features), sample, PROPOSAL_IDS, biases
+                )
