@@ -13,11 +13,11 @@ if TYPE_CHECKING:
 __all__ = ["PIPELINE", "Sentence", "Summary", "load"]
 
 PIPELINE = Path(__file__).parent / "pipeline"  # For `spacy.load`.
-_CONFIGS = {"paper": Path(__file__).parent / "paper.cfg"}
+_CONFIGS = {name: Path(__file__).parent / f"{name}.cfg" for name in ("paper", "accurate")}
 
 
 def load(model: str | Path | None = None, *, lang: str | None = None, **options: Any) -> Summarizer:
-    """Load the bundled pipeline, a folder, an installed pipeline, or "paper" for its method.
+    """Load the bundled pipeline, "paper", "accurate", a folder or an installed pipeline.
 
     `options` are those of `spacy.load`.
     """

@@ -1,6 +1,6 @@
 """spaCy's entry points. Every spaCy program imports this: keep its imports light."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from spacy.language import Language
@@ -172,6 +172,31 @@ def make_ranker_networks(sentences: Any, pairs: Any, answers: Any, verdict: Any)
     from spacy_toc.common.ml.layers import build_group
 
     return build_group(sentences=sentences, pairs=pairs, answers=answers, verdict=verdict)
+
+
+@registry.misc("spacy_qsum.Reranker.v1")
+def make_reranker(
+    model: Any,
+    windows: int = 20,
+    weights: Sequence[float] = (0.5, 0.5, 0.3),
+    verdict_weight: float = 0.4,
+) -> Any:
+    """Rescore the best passages by any `model` from a question and passages to logits."""
+    from .ranking.reranking import Reranker
+
+    if not callable(model) or windows < 1 or len(weights) != 3:
+        raise InputError("a reranker needs a function as its model, some windows and three weights")
+    return Reranker(model, windows, weights, verdict_weight)
+
+
+@registry.misc("spacy_qsum.CrossEncoder.v1")
+def make_cross_encoder(
+    name: str, revision: str | None = None, max_tokens: int = 192, threads: int = 1
+) -> Any:
+    """A pretrained cross-encoder, by its name on Hugging Face or its folder."""
+    from spacy_toc.common.ml.transformer import CrossEncoder
+
+    return CrossEncoder(name, revision, max_tokens, threads)
 
 
 @registry.scorers("spacy_qsum.summary_scorer.v1")

@@ -23,7 +23,7 @@ class Query:
     source: str = ""  # Scores are averaged within each source first.
     is_off_topic: bool = False
     is_broad: bool = False  # Whatever its passages and references suggest.
-    is_made: bool = False  # By a program, so that its wording shows nothing of what people want.
+    is_made: bool = False  # By a program.
 
     @property
     def passages(self) -> tuple[tuple[int, int, int], ...]:

@@ -84,7 +84,7 @@ class Sources:
             inquiry.query,
             bool(picks),
             [self._sentence(*found, explain=inquiry.explain) for found in zip(picks, passages)],
-            list(inquiry.expansion or ())[:_EXPANSION_SHOWN] if inquiry.explain else None,
+            self._expansion(inquiry) if inquiry.explain else None,
             round(inquiry.confidence, 3),
             question.missing,
             self,
@@ -96,6 +96,13 @@ class Sources:
                 for term in keyword.forms
             ],
         )
+
+    def _expansion(self, inquiry: Inquiry) -> list[str]:
+        """The terms that an expander added, or else the near-synonyms that counted."""
+        own = {term for keyword in inquiry.question.keywords for term in keyword.forms}
+        likeness, spellings = inquiry.question.likeness, self.index.terms.spellings
+        similar = sorted(set(likeness.nonzero()[0].tolist()) - own, key=lambda t: (-likeness[t], t))
+        return list(inquiry.expansion or map(spellings.__getitem__, similar))[:_EXPANSION_SHOWN]
 
     def _sentence(self, pick: Pick, passage: int, *, explain: bool) -> Sentence:
         index = self.index

@@ -15,7 +15,9 @@ ROOT = Path(__file__).parent.parent
 CONFIGS = sorted(ROOT.glob("configs/*.cfg"))
 
 
-@pytest.mark.parametrize("config", [*CONFIGS, ROOT / "spacy_qsum/paper.cfg"], ids=lambda p: p.name)
+@pytest.mark.parametrize(
+    "config", [*CONFIGS, *ROOT.glob("spacy_*/paper.cfg")], ids=lambda p: p.name
+)
 def test_debug_config_accepts(config, capsys):
     debug_config(config)
     assert "Config is valid" in capsys.readouterr().out

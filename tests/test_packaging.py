@@ -7,15 +7,14 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 import pytest
+import spacy
 
 ROOT = Path(__file__).parent.parent
-# What each of these folders may not import from. The two packages have the same shape.
-ABOVE = {
-    "common": {"algorithms", "training", "components", "render", "cli", "outline"},
-    "algorithms": {"training", "components", "render", "cli", "outline"},
-    "render": {"training", "components", "cli"},
-    "training": {"render", "cli"},
-    "components": {"render", "cli"},
+# A module may import only from its own folder and from those listed after it.
+LAYERS = {
+    "spacy_toc": "cli factories components render titles sections clusters common",
+    "spacy_toc/common": "bridge readers ml text lang document runtime",
+    "spacy_qsum": "cli factories batch render collection components ranking paper sources retrieval index",
 }
 HEAVY = {
     "numba",
@@ -26,6 +25,7 @@ HEAVY = {
     "chardet",
     "selectolax",
     "docutils",
+    "ctranslate2",
     "pypdf",
     "pypdfium2",
     "ray",
@@ -44,24 +44,29 @@ def imported_modules(path):
             yield from ((*base, *module, alias.name) for alias in node.names)
 
 
-@pytest.mark.parametrize("package", ["spacy_toc", "spacy_qsum"])
-def test_imports_go_one_way(package):
-    paths = sorted((ROOT / package).rglob("*.py"))
+@pytest.mark.parametrize("folder", LAYERS)
+def test_imports_go_one_way(folder):
+    order, prefix = LAYERS[folder].split(), tuple(folder.split("/"))
+    paths = sorted((ROOT / folder).rglob("*.py"))
     assert paths
     for path in paths:
-        folder = path.relative_to(ROOT).parts[1]
-        for root, *rest in imported_modules(path):
-            if root == package:
-                assert rest[0] not in ABOVE.get(folder, ()), f"{path} imports {rest}"
-            elif root in ("spacy_toc", "spacy_qsum"):
-                assert root == "spacy_toc", f"{path} imports {root}"
-            elif folder == "algorithms":
-                assert root != "spacy", f"{path} imports spaCy"
+        own = path.relative_to(ROOT / folder).parts[0].removesuffix(".py")
+        for module in imported_modules(path):
+            assert prefix[0] == "spacy_qsum" or module[0] != "spacy_qsum", path
+            if own in order and module[: len(prefix)] == prefix and module[len(prefix)] in order:
+                assert order.index(module[len(prefix)]) >= order.index(own), (path, module)
+
+
+@pytest.mark.parametrize("package", ["spacy_toc", "spacy_qsum"])
+def test_spacy_info_describes_the_bundled_pipelines(package):
+    info = spacy.info(package)
+    assert info["version"] == distribution("spacy-toc").version
+    assert info["pipeline"] == spacy.load(ROOT / package / "pipeline").pipe_names
 
 
 def test_every_entry_point_resolves():
     points = distribution("spacy-toc").entry_points
-    assert len(points.select(group="spacy_factories")) == 6
+    assert len(points.select(group="spacy_factories")) == 7
     assert all(callable(point.load()) for point in points)
 
 
@@ -79,4 +84,8 @@ print(*set(sys.modules) - before)
     modules = run.stdout.split()
     assert "spacy_toc.cli" in modules and "spacy_qsum.factories" in modules
     assert not HEAVY.intersection(modules)
-    assert not [name for name in modules if ".algorithms" in name or ".components" in name]
+    assert not [
+        name
+        for name in modules
+        if name.startswith(("spacy_toc.components", "spacy_qsum.components"))
+    ]

@@ -31,7 +31,7 @@ class Format(str, Enum):
 
 
 Model = Annotated[
-    str | None, Option(metavar="DIR|paper", help="A trained pipeline, or the paper's method.")
+    str | None, Option(metavar="NAME", help='"paper", "accurate", or a trained pipeline.')
 ]
 Lang = Annotated[str | None, Option(metavar="CODE", help="The texts' language, if not English.")]
 Explain = Annotated[
@@ -57,6 +57,8 @@ def summarize(
     """Answer questions with sentences from the documents."""
     from spacy_toc.common.readers import read_documents
 
+    from ..render.text import doubts
+
     announce_compiling()
     summarizer = load(model, lang=lang)
     read = read_documents(paths, encoding, exclude or ())
@@ -68,12 +70,8 @@ def summarize(
     ]
     if documents:
         write(_render(summaries, format))
-        for summary in summaries:
-            if not summary.matched:
-                asked = summary.query or title
-                note(
-                    f'Nothing in the documents bears on "{asked}".' if asked else "No prose found."
-                )
+        for doubt in filter(None, map(doubts, summaries)):
+            note(doubt)
 
 
 def _render(summaries: list[Summary], format: Format) -> str:
@@ -118,11 +116,11 @@ def batch(
 
 
 def evaluate(
-    gold: Annotated[str, Argument(help='As for batch, with "references" in each query.')],
+    gold: Annotated[str, Argument(help='As for batch, with "references" or "relevant".')],
     model: Model = None,
     lang: Lang = None,
 ) -> None:
-    """Print ROUGE-1, -2 and -SU4 against reference summaries, in per cent."""
+    """Print ROUGE against references, and how often marked evidence is quoted, in per cent."""
     from spacy_toc.common.runtime.records import read_records
 
     from ..batch import answer_set

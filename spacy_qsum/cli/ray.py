@@ -7,7 +7,9 @@ from spacy_toc.common.runtime import ray_command
 from .commands import Lang, Model
 
 _SENTENCE = {"text": "", "source": 0, "start": 0, "end": 0, "score": 0.0, "speaker": ""}
-_PARQUET_ROW = {"id": "", "query": "", "matched": True, "summary": "", "sentences": [_SENTENCE]}
+_SENTENCE |= {"headings": [""], "passage": 1, "kind": ""}
+_PARQUET_ROW = {"id": "", "query": "", "matched": True, "summary": "", "confidence": 0.0}
+_PARQUET_ROW |= {"missing": [""], "sentences": [_SENTENCE]}
 
 
 def ray(

@@ -132,6 +132,10 @@ class QueryCorpus:
                     + unrelated,
                 )
                 yield replace(own, queries=some[::2] + unrelated[::2], is_foreign=True)
+                if isinstance(own.documents[0], str):
+                    yield made_questions.in_paragraphs(
+                        replace(own, queries=some[1::2] + unrelated[1::2])
+                    )
                 for query in some[::2] if isinstance(own.documents[0], str) else ():
                     small = made_questions.excerpt(own, query, others, random)
                     yield replace(small, is_foreign=random.random() < _FOREIGN_EXCERPTS)

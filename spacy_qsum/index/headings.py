@@ -1,17 +1,17 @@
 """The headings and defined terms of a collection, and the sentences that each stands over."""
 
+import re
 from collections.abc import Callable, Iterable
 
 import numpy as np
 
 from spacy_toc.common.document.layout import Heading, Layout
-from spacy_toc.common.readers.structure.signs import ends_sentence
+from spacy_toc.common.readers.structure.signs import is_title
 from spacy_toc.common.text.ragged import owners_of
 
 from .bags import Bags
 
 _TERM_LEVEL = 1 << 30  # Below every heading.
-_LONGEST_TITLE = 160
 _DEFINITION_BLOCKS = 8  # A reader does not say where a definition ends.
 
 
@@ -66,6 +66,11 @@ class Headings:
         ranges = (self._terms.searchsorted((term, term + 1)) for term in terms)
         return np.concatenate([self._owners[:0], *(self._owners[low:high] for low, high in ranges)])
 
+    def names(self, heading: int, token: str) -> bool:
+        """Whether a heading has an identifier, a version or an acronym, whole."""
+        title = self.titles[heading] if heading < len(self.titles) else ""
+        return token in title and bool(re.search(rf"(?<![\w.]){re.escape(token)}\b", title))
+
     def trail(self, sentence: int) -> list[str]:
         """Return the titles above a sentence, outermost first."""
         titles, heading = [], int(self.own[sentence])
@@ -83,8 +88,8 @@ def _titles(text: str, layout: Layout, starts: np.ndarray) -> list[tuple[Heading
     return [
         (Heading(start, 0, text[start:end]), None)
         for start, end, kind, _ in blocks
-        if end - start < _LONGEST_TITLE and kind != "turn" and start not in taken
-        if not ends_sentence(text[start:end])
+        if kind != "turn" and start not in taken
+        if is_title(text[start:end])
     ]
 
 

@@ -72,9 +72,11 @@ def _shares_of_the_query(inquiry: Inquiry) -> np.ndarray:
     for _ in range(_DEEPEST_TRAIL - 1):
         trails.append(headings.parents[trails[-1]])
     distinct, which = np.unique(np.array(trails) % len(headings.parents), return_inverse=True)
-    in_trails = _matches(inquiry, *headings.bags.take(distinct).compact())[
-        ..., which.reshape(len(trails), -1)
-    ]
+    in_headings = _matches(inquiry, *headings.bags.take(distinct).compact())
+    for number, keyword in enumerate(keywords):
+        if keyword.is_verbatim:
+            in_headings[:, number] = [headings.names(h, keyword.word) for h in distinct.tolist()]
+    in_trails = in_headings[..., which.reshape(len(trails), -1)]
     heading, trail = in_trails[:, :, 0], in_trails.max(axis=2)
 
     follows = (np.diff(sentences) == 1) & (np.diff(index.sources[sentences]) == 0)
@@ -86,14 +88,26 @@ def _shares_of_the_query(inquiry: Inquiry) -> np.ndarray:
     scopes = [own, before, after, with_before, join(with_before, after), paragraph, heading, trail]
     scopes += [join(own, heading), join(own, trail), join(paragraph, trail)]
 
-    strengths, rarities, idfs = np.array([(k.strength, k.rarity, k.idf) for k in keywords]).T
-    # A keyword that all the best sentences have tells none of them from another.
-    best = focus.scores**4
-    telling = -np.log((own[0] @ best + 0.1) / (best.sum() + 0.2))
-    weights = strengths * np.array([idfs, rarities * np.sqrt(idfs), telling * np.sqrt(rarities)])
-    weights /= weights.sum(axis=1, keepdims=True) + 1e-9
+    weights = _weightings(inquiry, own[0])
     shares = np.stack(scopes, axis=1).swapaxes(2, 3) @ weights.T.astype(np.float32)
     return np.concatenate([shares, (shares - shares.max(axis=2, keepdims=True))[..., :1]], axis=3)
+
+
+def _weightings(inquiry: Inquiry, matches: np.ndarray) -> np.ndarray:
+    """Return each keyword's share of the query, by several measures of what matters."""
+    keywords, headings = inquiry.question.keywords, inquiry.index.headings
+    strengths, rarities, idfs = np.array([(k.strength, k.rarity, k.idf) for k in keywords]).T
+    # A keyword that all the best sentences have tells none of them from another.
+    best = inquiry.focus.scores**4
+    telling = -np.log((matches @ best + 0.1) / (best.sum() + 0.2))
+    # A subject, unlike a chance word, comes in bursts and in headings.
+    passages = (len(inquiry.index.passage_words) + 1) / np.exp(idfs)
+    bursts = np.array([(k.likeness.sum() + 2) for k in keywords]) / (passages + 2)
+    headed = np.array([len(headings.having(k.forms)) for k in keywords]) / (passages + 2)
+    topical = np.sqrt(idfs * rarities) * bursts.clip(max=2.5) * (1 + np.sqrt(headed.clip(max=1)))
+    weights = np.array([idfs, rarities * np.sqrt(idfs), telling * np.sqrt(rarities), topical])
+    weights *= strengths
+    return weights / (weights.sum(axis=1, keepdims=True) + 1e-9)
 
 
 def _matches(inquiry: Inquiry, bags: Bags, terms: np.ndarray) -> np.ndarray:

@@ -10,7 +10,7 @@ import numpy as np
 from ..index.index import Index
 from ..retrieval.inquiry import Inquiry
 
-_OVERHEAD = 25  # Words that a sentence is charged beyond its own, so that short ones do not win.
+_OVERHEAD = 8  # Words that a sentence is charged beyond its own, so that short ones do not win.
 _MOST_ITEMS = 8  # Sentences of a list or a listing that an introduction brings.
 _SAME = 0.8  # A near-repeat has this share of the terms of both.
 _MOST_TRIED = 40
@@ -24,7 +24,7 @@ def choose_answers(inquiry: Inquiry, chances: np.ndarray, least_chance: float) -
     room = inquiry.words
     for answer in _likeliest(inquiry, chances, least_chance):
         own = next(
-            (p for p in passages if answer - 1 == p[-1] and _go_together(index, answer)), None
+            (p for p in passages if answer - 1 == p[-1] and go_together(index, answer)), None
         )
         if own is None and answer not in taken:
             passages.append(own := [])
@@ -44,16 +44,20 @@ def completions(index: Index, sentence: int) -> Iterator[int]:
     sentences, headings, form = index.sentences, index.headings, index.form
     if headings.is_term[heading := headings.own[sentence]]:
         yield int(headings.sentences[0, heading])
-    if _go_together(index, sentence):
+    if go_together(index, sentence):
         is_listing = sentences.kinds[sentence] == "code" and _introduces(index, sentence - 1)
         leans = form["opens on a pronoun"][sentence] and not form["opens a paragraph"][sentence]
         if is_listing or leans:
             yield sentence - 1
-    if not _go_together(index, following := sentence + 1):
+    if not go_together(index, following := sentence + 1):
         return
     if _introduces(index, sentence):
         yield from _introduced(index, following)
-    elif sentences.kinds[sentence] == "term" or form["question"][sentence]:
+    elif (
+        sentences.kinds[sentence] == "term"
+        or form["question"][sentence]
+        or (form["opens on a pronoun"][following] and not form["opens a paragraph"][following])
+    ):
         yield following
 
 
@@ -71,7 +75,7 @@ def _likeliest(inquiry: Inquiry, chances: np.ndarray, least_chance: float) -> It
             yield int(sentences[row])
 
 
-def _go_together(index: Index, sentence: int) -> bool:
+def go_together(index: Index, sentence: int) -> bool:
     """Whether a sentence goes on from the one before it, under one heading."""
     if not 0 < sentence < len(index.sentences):
         return False
@@ -89,7 +93,7 @@ def _introduced(index: Index, first: int) -> Iterator[int]:
     kinds = index.sentences.kinds
     yield first
     for sentence in range(first + 1, first + _MOST_ITEMS):
-        if kinds[first] not in ("item", "row", "code") or not _go_together(index, sentence):
+        if kinds[first] not in ("item", "row", "code") or not go_together(index, sentence):
             return
         if kinds[sentence] != kinds[first]:
             return

@@ -1,6 +1,7 @@
 """More specific questions with known answers: in other words, on other texts, and off the topic."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -19,9 +20,12 @@ from ..sets import DocumentSet, Query
 _WORD = re.compile(r"[A-Za-z]{3,}")
 _SENTENCE = re.compile(r"[A-Z].{40,400}?[.!?](?= [A-Z]|$)")
 _OPENINGS = "What is", "How do I", "Can I", "When does", "Why is", "What", "Is there", ""
+_TOPIC_OPENINGS = "What is", "What are", "How do I", "I need to know about", "Where is", "Why"
+_HIDDEN_TITLES = 0.25
 _MOST_REPEATS = 12  # Of one wording in a file.
 _SET_CHARACTERS = 200_000
 _REWORDED, _DROPPED = 0.35, 0.1  # Shares of a question's words.
+_CARELESS = 0.25  # Of questions, which have neither capitals nor a question mark.
 _NEAREST, _COMMON_STEMS = 8, 12_000
 _BUDGET = 100
 
@@ -46,7 +50,9 @@ def reworded(query: Query, random: Random) -> Query:
             return word[0]
         return random.choice(_near_words(word[0].lower())) if draw < _REWORDED else ""
 
-    return replace(query, query=_WORD.sub(reword, query.query), is_made=True)
+    text = _WORD.sub(reword, query.query)
+    as_typed = text.lower().rstrip("?") if random.random() < _CARELESS else text
+    return replace(query, query=as_typed, is_made=True)
 
 
 def off_topic(question: str) -> Query:
@@ -67,24 +73,47 @@ def excerpt(own: DocumentSet, query: Query, others: Sequence[str], random: Rando
     return DocumentSet(own.id, [text[first:last]], queries)
 
 
+def in_paragraphs(own: DocumentSet) -> DocumentSet:
+    """Make each paragraph a document, as in a folder of notes."""
+    pieces = [
+        (number, *paragraph.span())
+        for number, text in enumerate(own.documents)
+        for paragraph in re.finditer(r".+", text)
+    ]
+    starts, queries = [piece[:2] for piece in pieces], []
+    for query in own.queries:
+        places = [
+            (bisect_right(starts, (n, start)) - 1, start, end) for n, start, end in query.passages
+        ]
+        moved = tuple((i, start - pieces[i][1], end - pieces[i][1]) for i, start, end in places)
+        queries.append(replace(query, relevant=moved))
+    return replace(own, documents=[own.documents[n][a:b] for n, a, b in pieces], queries=queries)
+
+
 def from_trees(trees: Sequence[Document], source: str, random: Random, count: int) -> DocumentSet:
     """Ask headed documents the questions that head sections, and for sentences under headings."""
     documents: list[Document] = []
-    headed, others = [], []
+    headed, titled, others = [], [], []
     for tree in sorted(trees, key=lambda tree: -sum(map(_is_question, tree.layout.headings))):
         if sum(len(document.text) for document in documents) > _SET_CHARACTERS:
             break
         builder = TextBuilder(None)
         for title, is_hidden, paragraphs in _write(tree, builder, random):
             spans = [(len(documents), *span) for span in paragraphs]
-            if is_hidden:
+            if is_hidden and _is_question((0, 0, title)):
                 headed += [(title, spans[0])]
-            else:
+            elif is_hidden or random.random() < _HIDDEN_TITLES:
+                titled += [(title, spans[0])]
+            if not is_hidden:
                 others += [(title, span) for span in spans]
         documents.append(builder.finish())
     queries = [
         _opening(documents, *pair) for pair in random.sample(headed, min(len(headed), 2 * count))
     ]
+    titled = [(title, span) for title, span in titled if len(_some_words(title, 2, random)) == 2]
+    for title, span in random.sample(titled, min(len(titled), count)):
+        question = f"{random.choice(_TOPIC_OPENINGS)} {title.lower().rstrip('?')}?"
+        queries.append(reworded(_opening(documents, question, span), random))
     for title, span in random.sample(others, min(len(others), count)):
         queries += _under_heading(documents, title, span, random)
     return DocumentSet(source, documents, [replace(query, source=source) for query in queries])
@@ -100,7 +129,7 @@ def _write(
     """Yield each section's title, whether it is hidden to serve as a question, and its paragraphs."""
     for heading, following in pairwise([*tree.layout.headings, (len(tree.text), 0, None)]):
         start, depth, title = heading
-        is_hidden = _is_question(heading) and random.random() < 0.8
+        is_hidden = random.random() < (0.8 if _is_question(heading) else _HIDDEN_TITLES)
         if not is_hidden:
             builder.add_heading(title or "", depth)
         first = len(builder.layout.blocks)
@@ -126,7 +155,9 @@ def _under_heading(
         words = _some_words(sentence[0], random.randint(1, 4), random)
         words += _some_words(title, random.randint(1, 3), random)
         if len(words) > 2:
-            question = f"{random.choice(_OPENINGS)} {' '.join(words)}?"
+            question = (
+                f"{random.choice(_OPENINGS)} {' '.join(words)}{random.choice(['?', '?', ''])}"
+            )
             evidence = number, start + sentence.start(), start + sentence.end()
             yield reworded(Query("", question, "", _BUDGET, (), (evidence,)), random)
 

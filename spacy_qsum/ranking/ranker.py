@@ -12,7 +12,7 @@ from ..retrieval.inquiry import Inquiry, Pick
 from .answer_features import describe_answers
 from .answering import choose_answers
 from .networks import Networks, strongest_features
-from .reranking import Reranker, rescored
+from .reranking import Reranker
 from .summarizing import summarize
 from .verdict import Verdict, describe_question, with_certainty
 
@@ -53,7 +53,7 @@ class Ranker:
         if inquiry.candidates is not None and inquiry.obeys_candidates:
             logits[~np.isin(sentences, inquiry.candidates)] = -np.inf
         if reranker:
-            logits, outputs = rescored(reranker, inquiry, logits, outputs)
+            logits, outputs = reranker(inquiry, logits, outputs)
         verdict, chances = Verdict(*sigmoid(outputs).tolist()), softmax(logits)
         confidence = verdict.on_topic * verdict.found
         if verdict.on_topic < thresholds.min_on_topic:

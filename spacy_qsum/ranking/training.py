@@ -136,7 +136,7 @@ class AnswerTargets:
         is_known = (
             True,
             gold.relevant is not None and not gold.is_off_topic,
-            gold.is_answered and not gold.is_made,
+            gold.is_answered,
         )
         errors = (sigmoid(outputs) - targets) * is_known
         backprop(errors.astype(np.float32))

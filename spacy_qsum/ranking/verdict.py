@@ -55,6 +55,10 @@ def describe_question(inquiry: Inquiry, sentences: Features) -> dict[str, np.nda
             (index.sentences.speakers[focus.sentences] >= 0).mean(),
             question.speakers.any(),
         ],
+        "form of the query": [
+            question.text.rstrip().endswith(("?", "？")),
+            np.log1p(question.text.count(" ")),
+        ],
         "asks for a summary": [
             bool(index.is_english and english.ASKS_FOR_A_SUMMARY.search(question.text))
         ],

@@ -1,16 +1,19 @@
 """One self-contained page: the summaries, and beside them the sources that they quote."""
 
+import os
 from collections import defaultdict
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import numpy as np
 
 from spacy_toc.render.markup import Mark, blocks_html, render_page
 
 from ..sources import Sources
-from ..summary import Summary
-from .text import cite, explanation, place_of
+from ..summary import Sentence, Summary
+from .text import cite, doubts, explanation, place_of
 
 # A longer source is shown only around its quoted sentences.
 _LONGEST_WHOLE, _CONTEXT = 200_000, 4000
@@ -21,14 +24,20 @@ def render_html(summaries: Sequence[Summary]) -> str:
     quoted: dict[int, dict[tuple[int, int], str]] = defaultdict(dict)  # Anchors, by source.
     answers = []
     for summary in summaries:
-        items = []
-        for source, item in zip(summary.source_numbers, cite(summary)[0]):
-            span = item.sentence.start, item.sentence.end
-            anchor = quoted[source].setdefault(span, f"s{source}-{span[0]}-{span[1]}")
-            items.append({"text": item.text, "anchor": anchor, "place": place_of(item.sentence)})
-        answers.append({"summary": summary, "sentences": items, "notes": explanation(summary)})
+        passages = []
+        for passage in cite(summary)[0]:
+            source, first, lines = passage.source_number, passage.sentences[0], []
+            for sentence, line in zip(passage.sentences, passage.lines):
+                span = sentence.start, sentence.end
+                anchor = quoted[source].setdefault(span, f"s{source}-{span[0]}-{span[1]}")
+                lines.append({"text": line, "anchor": anchor, "kind": sentence.kind or ""})
+            passages.append({"lines": lines, "place": place_of(first), "address": _address(first)})
+        notes = filter(None, [doubts(summary), *explanation(summary)])
+        answers.append({"summary": summary, "passages": passages, "notes": list(notes)})
     sources = summaries[0].sources
     assert sources is not None
+    # With the focus on it, a browser opens the source at the best passage.
+    lead = next((anchor for anchors in quoted.values() for anchor in anchors.values()), "")
     keywords = _keyword_ranges(sources, [term for summary in summaries for term in summary.terms])
     return render_page(
         "spacy_qsum",
@@ -36,8 +45,17 @@ def render_html(summaries: Sequence[Summary]) -> str:
         title=summaries[0].query or "Summary",
         lang=sources.index.language.code,
         answers=answers,
-        documents=[_document(sources, number, quoted[number], keywords) for number in quoted],
+        documents=[_document(sources, number, quoted[number], keywords, lead) for number in quoted],
     )
+
+
+def _address(sentence: Sentence) -> str:
+    """A link to the file as it was named, so that a page which is passed on shows no more."""
+    if not isinstance(sentence.source, str) or not os.path.isfile(sentence.source):  # noqa: PTH113
+        return ""
+    path = Path(sentence.source)
+    address = path.as_uri() if path.is_absolute() else f"./{quote(os.fsencode(path.as_posix()))}"
+    return address + (f"#page={sentence.page}" if sentence.page else "")
 
 
 def _keyword_ranges(sources: Sources, terms: list[int]) -> np.ndarray:
@@ -49,7 +67,11 @@ def _keyword_ranges(sources: Sources, terms: list[int]) -> np.ndarray:
 
 
 def _document(
-    sources: Sources, number: int, anchors: dict[tuple[int, int], str], keywords: np.ndarray
+    sources: Sources,
+    number: int,
+    anchors: dict[tuple[int, int], str],
+    keywords: np.ndarray,
+    lead: str,
 ) -> dict[str, Any]:
     document, name = sources.documents[number], sources.names[number]
     keywords = keywords - sources.index.source_starts[number]
@@ -57,7 +79,12 @@ def _document(
     marks = [Mark(start, end, "<mark>", "</mark>") for start, end in keywords[first:last].tolist()]
     # Quotations come first, so that one which is a single keyword encloses its mark.
     marks[:0] = [
-        Mark(start, end, f'<span class="quoted" id="{anchor}" tabindex="-1">', "</span>")
+        Mark(
+            start,
+            end,
+            f'<span class="quoted" id="{anchor}" tabindex="-1"{" autofocus" * (anchor == lead)}>',
+            "</span>",
+        )
         for (start, end), anchor in anchors.items()
     ]
     mended = sources.index.prose.lexicon.mended

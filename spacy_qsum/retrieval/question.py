@@ -41,6 +41,7 @@ class Keyword(NamedTuple):
     is_found: bool
     positions: np.ndarray
     likeness: np.ndarray  # At each position; 1 for the term itself.
+    is_verbatim: bool = False  # A version, an identifier or an acronym.
 
 
 @dataclass
@@ -137,7 +138,15 @@ def _verbatim_keywords(index: Index, text: str) -> list[Keyword]:
         )  # Its parts still count.
         keywords.append(
             Keyword(
-                token, strength, rarity, idf, _NO_MEANING, {}, bool(found.positions.size), *found
+                token,
+                strength,
+                rarity,
+                idf,
+                _NO_MEANING,
+                {},
+                bool(found.positions.size),
+                *found,
+                True,
             )
         )
     return keywords
@@ -171,7 +180,7 @@ def _strengths(words: _Words, speakers: np.ndarray, *, has_subject: bool) -> dic
         elif is_content:
             strengths[term] = _WEAK if word in framing else 1.0
         elif words.rarities[term] >= _TELLING_STOP_WORD and _may_be_topic(word):
-            strengths.setdefault(term, _WEAK)
+            strengths.setdefault(term, _WEAK if word in framing else 2 * _WEAK)
     if has_subject or 1.0 in strengths.values():
         return strengths
     # "What are the main points?", "move", "What did Ann say?"

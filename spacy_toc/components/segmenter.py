@@ -18,7 +18,7 @@ from ..common.runtime.errors import InputError
 from ..sections import format_1
 from ..sections.growing import Limits
 from ..sections.model import BoundaryModel
-from ..sections.stretches import generate_headings
+from ..sections.stretches import Sectioner
 from ..sections.training import PassageMaker, TrainingPassage, choose_cues, learn
 from .corpus import source_of
 
@@ -49,8 +49,8 @@ class Segmenter(LearningPipe):
         given = nest(prose.layout.headings, len(prose.text))
         headings = [Heading(section.start, section.depth, section.title) for section in given]
         if not prose.layout.whole_tree:
-            headings = generate_headings(
-                prose, headings, self.boundaries, self.encoder, self.limits
+            headings = Sectioner(prose, self.boundaries, self.encoder, self.limits).headings(
+                headings
             )
         deepest = self.limits.max_depth
         kept = [heading for heading in headings if deepest is None or heading.depth <= deepest]

@@ -21,6 +21,7 @@ from ..common.runtime.errors import InputError
 from ..titles import format_1
 from ..titles.local_features import GROUPS, ClusterPrefixes
 from ..titles.perceptron import Perceptron
+from ..titles.roles import role_titles
 from ..titles.shortlist import Shortlist
 from ..titles.spelling import distinct_titles
 from ..titles.tagger import Tagger, upstream_tags
@@ -73,6 +74,8 @@ class TitleGenerator(LearningPipe):
         given = [None if section.generated else section.title for section in sections]
         if None not in given:
             return sections
+        if self.settings.roles:
+            given = [own or role for own, role in zip(given, role_titles(prose, sections))]
         if len(prose.types):
             wanted = None if lengths is None else np.array(lengths)
             titled = self.titler.title(self.shortlist(doc, sections), given, self.settings, wanted)

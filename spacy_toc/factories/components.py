@@ -38,6 +38,7 @@ def make_brown_cluster_tagger(nlp: Language, name: str, pretrained: bool) -> Any
         "min_words": None,
         "max_words": None,
         "list_penalty": 2.5,
+        "tidy": None,
         "model": {
             "@architectures": "spacy_toc.BoundaryNetwork.v1",
             "width": 48,
@@ -65,13 +66,14 @@ def make_toc_segmenter(
     min_words: int | None,
     max_words: int | None,
     list_penalty: float,
+    tidy: bool | None,
 ) -> Any:
     """Finds the tree of sections, and keeps the author's headings."""
     from ..components.segmenter import Segmenter
     from ..sections.growing import Limits
 
     shared = {"encoder": encoder, "scorer": scorer, "upstream": upstream, "pretrained": pretrained}
-    limits = Limits(max_depth, sections, min_words, max_words, list_penalty)
+    limits = Limits(max_depth, sections, min_words, max_words, list_penalty, tidy)
     return Segmenter(nlp.vocab, model, name, limits=limits, **shared)
 
 
@@ -85,6 +87,7 @@ def make_toc_segmenter(
         "shortlist": 32,
         "local_beam": 10,
         "global_beam": 10,
+        "roles": True,
         "model": {
             "@architectures": "spacy_toc.TitleNetworks.v1",
             "word": row_network(128, 32),
@@ -107,11 +110,12 @@ def make_toc_title_generator(
     shortlist: int,
     local_beam: int,
     global_beam: int,
+    roles: bool,
 ) -> Any:
     """Titles the tree of sections with the local and the global perceptron."""
     from ..components.title_generator import TitleGenerator
     from ..titles.titler import Settings
 
     shared = {"encoder": encoder, "scorer": scorer, "upstream": upstream, "pretrained": pretrained}
-    settings = Settings(tuple(features), shortlist, local_beam, global_beam)
+    settings = Settings(tuple(features), shortlist, local_beam, global_beam, roles)
     return TitleGenerator(nlp.vocab, model, name, settings=settings, **shared)

@@ -69,6 +69,16 @@ def make_vocab_encoder() -> Any:
     return VocabEncoder()
 
 
+@registry.misc("spacy_toc.TransformerEncoder.v1")
+def make_transformer_encoder(
+    name: str, revision: str | None = None, max_tokens: int = 128, threads: int = 1
+) -> Any:
+    """A pretrained transformer, by its name on Hugging Face or its folder."""
+    from ..common.ml.transformer import TransformerEncoder
+
+    return TransformerEncoder(name, revision, max_tokens, threads)
+
+
 @registry.architectures("spacy_toc.RowNetwork.v1")
 def make_row_network(hidden: list[int], id_width: int = 8) -> Any:
     """Layers of rectified units over a row's numbers and the vectors of its ids."""

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
 from ..common.document.layout import Block
-from ..common.readers.structure.signs import RULE
+from ..common.readers.formats import suffix_format
+from ..common.readers.structure.signs import RULE, is_title
 from .markup import blocks_html, describe_place, render_page
 
 if TYPE_CHECKING:
@@ -17,9 +20,9 @@ if TYPE_CHECKING:
 def outline_page(outlines: Sequence[Contents]) -> str:
     """Return one self-contained page for the documents."""
     documents = [
-        {"name": contents.document.id, "parts": list(_parts(contents))} for contents in outlines
+        {"name": _title(contents), "parts": list(_parts(contents))} for contents in outlines
     ]
-    title = outlines[0].document.id if len(outlines) == 1 else ""
+    title = documents[0]["name"] if len(outlines) == 1 else ""
     return render_page(
         __package__,
         "outline.html",
@@ -27,6 +30,20 @@ def outline_page(outlines: Sequence[Contents]) -> str:
         lang=outlines[0].lang,
         documents=documents,
     )
+
+
+def _title(contents: Contents) -> str:
+    """The document's own title, or else its file's name as words."""
+    document, sections = contents.document, contents.sections
+    if sections and not sections[0].generated and all(s.depth > 1 for s in sections[1:]):
+        return sections[0].title or ""
+    opened = {section.start for section in sections if not section.generated}
+    for start, end, kind, _ in [b for b in document.layout.blocks if b.kind != "aside"][:1]:
+        line = " ".join(document.text[start:end].split())
+        if kind not in ("turn", "item", "code", "row") and start not in opened and is_title(line):
+            return line
+    path = PurePath(str(document.id))
+    return re.sub(r"[_-]+", " ", path.stem if suffix_format(path.name) else path.name)
 
 
 def _parts(contents: Contents) -> Iterator[dict[str, Any]]:

@@ -21,4 +21,4 @@ def upgrade(weights: dict[str, Any]) -> dict[str, Any]:
         "parameters": parameters,
     }
     words = {"lang": settings["lang"], "cues": settings["cues"]}
-    return words | {"network": network, "flow_limit": _FLOW_LIMIT}
+    return words | {"network": network, "flow_limit": _FLOW_LIMIT, "tidy": False}

@@ -15,6 +15,7 @@ from .decoding import LevelDecoder, Policy
 POLICIES = (Policy(0.9, 0.2, 0.1), Policy(1.0, 0.45, 2.0), Policy(1.15, 0.25, 1.0))
 FEWEST_WORDS = 30  # In a section, unless the user says otherwise.
 _FEWEST_WITHOUT_PARAGRAPHS = 100
+_FEWEST_CHAPTERS = 6  # That a short recording may have.
 _MORE_ENTRIES = (600, 3000)  # Words from which an outline has at least two entries, and three.
 
 
@@ -27,10 +28,11 @@ class Limits:
     min_words: int | None = None
     max_words: int | None = None
     list_penalty: float = 0  # Taken off the logit of a section that would start at a list item.
+    tidy: bool | None = None  # None leaves it to the weights.
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
-            if value is not None and value < 1 and name != "list_penalty":
+            if value is not None and value < 1 and name not in ("list_penalty", "tidy"):
                 raise InputError(f"{name} must be at least 1")
         if self.max_words and self.fewest_words > self.max_words:
             raise InputError("min_words must not exceed max_words")
@@ -77,6 +79,15 @@ class TreeBuilder:
             return list(self._parts(start, cuts, end, depth, 1))
         return list(self._children(start, end, depth, 1))
 
+    def chapters(self, start: int, end: int, fewest: int, most: int) -> list[int]:
+        """Return the cuts of a flat outline, of a number of parts within some bounds."""
+        natural = sorted({heading.start for heading in self.outline(start, end, 1)})[1:]
+        parts = min(max(len(natural) + 1, fewest), max(most, _FEWEST_CHAPTERS))
+        cuts = natural if len(natural) + 1 == parts else self._divide(start, end, parts, level=-1)
+        return sorted(
+            [*cuts, *(cut for part in pairwise([start, *cuts, end]) for cut in self.fit(*part))]
+        )
+
     def fit(self, start: int, end: int) -> list[int]:
         """Return the cuts that bring a range within `max_words`."""
         if not self.limits.max_words or self._size(start, end) <= self.limits.max_words:
@@ -120,7 +131,9 @@ class TreeBuilder:
                 before = position
         return cuts
 
-    def _divide(self, start: int, end: int, parts: int, given: Sequence[int] = ()) -> list[int]:
+    def _divide(
+        self, start: int, end: int, parts: int, given: Sequence[int] = (), level: int = 0
+    ) -> list[int]:
         """Add the likeliest cuts until there are so many parts, or no room for more."""
         total = int(self._size(start, end))
         floor = self.limits.min_words or max(1, min(FEWEST_WORDS, total // (3 * parts)))
@@ -128,7 +141,7 @@ class TreeBuilder:
         cuts = list(given)
         ends = self._size(start, np.array([start, *cuts, end]))
         # Cutting between the words of a sentence is for meeting sizes, not a count.
-        for places, strengths in islice(self._tiers(start, end, 0), 2):
+        for places, strengths in islice(self._tiers(start, end, level), 2):
             positions = self._size(start, places)
             while len(cuts) + 1 < parts and len(places):
                 after = np.clip(ends.searchsorted(positions), 1, len(ends) - 1)

@@ -30,6 +30,7 @@ class BoundaryModel:
     cues: list[str]
     network: Network
     flow_limit: float = 0  # See `_flow`. Weights that learned from few genres need it.
+    tidy: bool = True  # The default of the component's setting.
 
     @classmethod
     def start(
@@ -66,14 +67,21 @@ class BoundaryModel:
 
     def dump(self) -> dict[str, Any]:
         """Return plain values and arrays."""
-        settings = {"lang": self.lang, "cues": self.cues, "flow_limit": self.flow_limit}
+        settings = {
+            "lang": self.lang,
+            "cues": self.cues,
+            "flow_limit": self.flow_limit,
+            "tidy": self.tidy,
+        }
         return settings | {"network": self.network.dump()}
 
     @classmethod
     def load(cls, model: Model, stored: dict[str, Any]) -> "BoundaryModel":
         """Take what `dump` returned."""
         network = PassageNetwork.load(model, stored["network"])
-        return cls(stored["lang"], stored["cues"], network, stored["flow_limit"])
+        return cls(
+            stored["lang"], stored["cues"], network, stored["flow_limit"], stored.get("tidy", True)
+        )
 
 
 def _flow(chances: np.ndarray, words: float) -> float:

@@ -28,6 +28,7 @@ class Settings(NamedTuple):
     shortlist: int
     local_beam: int
     global_beam: int  # 0 leaves the global model out.
+    roles: bool = False
 
     @property
     def proposes(self) -> bool:

@@ -33,7 +33,7 @@ def bees():
 
 @pytest.fixture(scope="session")
 def case():
-    return lambda name: next(TESTS.glob(f"*/cases/{name}"))
+    return lambda name: TESTS / "cases" / name
 
 
 @pytest.fixture(scope="session")

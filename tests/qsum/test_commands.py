@@ -32,6 +32,8 @@ def test_json_has_a_line_for_each_query_and_places_that_are_true(qsum, reports):
         "query": "saxophone",
         "matched": False,
         "summary": "",
+        "confidence": pytest.approx(0, abs=0.05),
+        "missing": ["saxophone"],
         "sentences": [],
     }
     assert run.exit_code == 0 and "saxophone" in run.stderr and found["sentences"]

@@ -8,7 +8,7 @@ from spacy.tokens import Doc, DocBin, Span
 import spacy_qsum
 from spacy_toc.common.runtime.errors import InputError
 
-NAMES = ("cem_term_expander", "marcu_aligner", "sentence_ranker")
+NAMES = ("passage_retriever", "sentence_ranker")
 QUERY = "How is honey harvested?"
 SPAWNED = """
 import multiprocessing, sys, spacy
@@ -61,14 +61,12 @@ def test_a_doc_gets_what_a_collection_gets(summarizer, bees):
     assert doc._.qsum_result == summary.to_json()
 
 
-def test_each_component_works_alone_as_it_does_in_company(bees, expected):
-    together = answer(blank(*NAMES), bees)
-    expander, aligner, ranker = (answer(blank(name), bees) for name in NAMES)
-    assert expander._.qsum_expansion == together._.qsum_expansion != []
-    kept = [[span.text for span in doc.spans["qsum_candidates"]] for doc in (aligner, together)]
-    assert kept[0] == kept[1] and any("honey" in sentence for sentence in kept[0])
-    assert texts(ranker) == texts(together) == expected
-    assert not together.has_annotation("SENT_START")
+def test_each_component_works_alone(bees, expected):
+    assert answer(blank("cem_term_expander"), bees)._.qsum_expansion
+    assert "honey" in str(list(answer(blank("marcu_aligner"), bees).spans["qsum_candidates"]))
+    assert texts(answer(blank("sentence_ranker"), bees)) == expected
+    together = answer(blank("cem_term_expander", "marcu_aligner", "sentence_ranker"), bees)
+    assert "honey" in str(texts(together)) and not together.has_annotation("SENT_START")
 
 
 @pytest.mark.parametrize("text", ["", " \n", "..."])

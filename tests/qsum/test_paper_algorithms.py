@@ -11,9 +11,11 @@ from spacy_qsum.paper.cem import SMOOTHING, cluster_terms
 from spacy_qsum.paper.marcu import align
 from spacy_qsum.paper.ordering import shortest_path
 from spacy_qsum.paper.ranker import PaperRanker
-from spacy_qsum.paper.topic import Clustering
+from spacy_qsum.paper.steps import Clustering, expand, sentence_features
+from spacy_qsum.paper.topic import ask
 from spacy_qsum.retrieval.inquiry import Inquiry
 from spacy_qsum.sources import Sources
+from spacy_toc.common.lang.profile import get_profile
 
 
 def bags_of(counts):
@@ -95,20 +97,20 @@ def test_vocabulary_and_features_of_a_worked_example():
     filler = " So it is. It was so. Then it is not."
     firsts = ["Dam dam water 1999.", "Dam water 1999.", "Dam water 1999.", "Dam silt."]
     firsts += ["Silt roads.", "Silt roads.", "Road.", "Dams."]
-    index = Sources.join(enumerate(first + filler for first in firsts), "en").index
-    expansion = Inquiry(index, "Which dam?", "Silt", 250).expand(
-        Clustering(terms_per_cluster=3), narrowed=False
-    )
-    topic = expansion.topic
-    weights = {topic.spell(term): topic.weights[term] for term in topic.weights.nonzero()[0]}
+    sources = Sources.join(enumerate(first + filler for first in firsts), get_profile("en"))
+    inquiry = Inquiry(sources.index, "Which dam?", "Silt", 250)
+    expansion, topic = expand(inquiry, Clustering(terms_per_cluster=3)), ask(inquiry).topic
+    weights = {topic.words[term]: topic.weights[term] for term in topic.weights.nonzero()[0]}
     assert weights == pytest.approx({"dam": log(4), "water": log(3), "silt": log(3)})
-    assert sorted(expansion.added_terms()) == ["silt", "water"]  # Three terms make one cluster.
+    # Three terms make one cluster.
+    assert expansion == {"dam": "title", "silt": "question", "water": "both"}
     cosine = 2 * log(4) / sqrt((2 * log(4)) ** 2 + log(3) ** 2)
-    assert expansion.features()[:, 0] == pytest.approx([1, cosine, log(12), log(12)])
+    features = sentence_features(inquiry, expansion)[:, 0]
+    assert features == pytest.approx([1, cosine, log(12), log(12)])
 
 
 def test_short_documents_are_merged():
-    index = Sources.join(enumerate(["Dams hold. Water rises."] * 10), "en").index
-    topic = Inquiry(index, "dams", "", 250).expand(Clustering(), narrowed=False).topic
+    index = Sources.join(enumerate(["Dams hold. Water rises."] * 10), get_profile("en")).index
+    topic = ask(Inquiry(index, "dams", "", 250)).topic
     assert topic.documents.tolist() == [0, 4, 8, 12, 16, 20]
     assert topic.weights.max() == pytest.approx(log(10))  # Counted before merging.

@@ -33,8 +33,9 @@ def docbin_results(file):
 
 
 def results(folder):
+    files = (file for file in folder.glob("*.spacy") if file.stem != "spans")  # No user data.
     found = {"pipeline": pipeline_results(folder / "pipeline")}
-    found |= {file.name: docbin_results(file) for file in folder.glob("*.spacy")}
+    found |= {file.name: docbin_results(file) for file in files}
     return json.loads(json.dumps(found))
 
 

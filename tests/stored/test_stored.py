@@ -10,7 +10,9 @@ from pathlib import Path
 
 import pytest
 import spacy
+from spacy.tokens import DocBin
 
+import spacy_toc
 from spacy_toc.clusters.paths_file import read_paths
 
 HERE = Path(__file__).parent
@@ -39,3 +41,13 @@ def test_clusters_open(tmp_path):
     expected = {"bees": "0", "honey": "10", "hive": "11"}
     assert read_paths(tmp_path / "words.paths") == expected
     assert spacy.load(tmp_path / "pipeline").get_pipe("brown_cluster_tagger").clusters == expected
+
+
+def test_a_docbin_without_user_data_has_its_outline(tmp_path):
+    shutil.unpack_archive(HERE / "format-1-papers.zip", tmp_path)
+    vocab = spacy.blank("en").vocab
+    bare, whole = (
+        spacy_toc.contents(next(DocBin().from_disk(tmp_path / name).get_docs(vocab))).to_dict()
+        for name in ("spans.spacy", "generated.spacy")
+    )
+    assert bare == whole and all(section["title"] for section in bare["sections"])

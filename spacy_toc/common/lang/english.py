@@ -49,7 +49,8 @@ FRAMING = WHOLE_TEXT | _words(
     "important key main mainly mention mentioned opinion opinions overall plot points "
     "relationship role s  said setting settings significance takeaways talked talking tell think "
     "thought topic topics  view views "
-    "hello hi thanks know need want wondering like information question questions"
+    "hello hi thanks know need want wondering like information question questions "
+    "get make let way please"
 )
 FRAMING_TALK = FRAMING | _words(
     "agree agreed argue comment comments conclude concluded decide decided decision decisions "
@@ -107,8 +108,10 @@ _BRITISH_AND_AMERICAN = [
     ("", "aem", "em", r"(?=[io])"),
     ("", "paed", "ped", ""),
 ]
+_ROLES = "front matter", "references", "licence", "sponsor", "questions"
 PROFILE: dict[str, Any] = {
     "has_table": True,
+    "role_names": {role: role.capitalize() for role in _ROLES},
     "framing": FRAMING,
     "framing_talk": FRAMING_TALK,
     "spellings": tuple(

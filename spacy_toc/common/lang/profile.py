@@ -1,7 +1,8 @@
 """Stop words, abbreviations and stems for each language that spaCy knows."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cache
 
 import Stemmer
@@ -36,6 +37,7 @@ class Profile:
     framing: frozenset[str] = frozenset()
     framing_talk: frozenset[str] = frozenset()
     spellings: tuple[tuple[re.Pattern[str], str], ...] = ()  # From one spelling to another.
+    role_names: Mapping[str, str] = field(default_factory=dict, hash=False)  # Titles, by role.
 
     @property
     def table(self) -> StemTable:

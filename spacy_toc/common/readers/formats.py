@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..document.layout import CONTENT_KINDS, Document
-from ..runtime.errors import InputError
+from ..runtime.errors import InputError, check_type
 from ..runtime.files import unzipped
 from ..runtime.limits import MAX_CHARACTERS, check_limit
 from .decoding import decode
+from .plain import read_unchanged
+from .registry import added_reader
 from .structure.numbering import without_numbering
 from .transcripts.subtitles import TIMING
 from .transcripts.timed_text import with_times
@@ -50,6 +52,7 @@ _OPENINGS = {
     "markdown": re.compile(r"---\n\w+:|(?:.*\n\n)?#{1,6} \S", re.S),
 }
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # In what was saved from a terminal.
+_ADDED = "added"
 _OPENING_LENGTH = 4096
 _ARCHIVES = {
     "word/document.xml": "word",
@@ -79,6 +82,8 @@ _UNREAD = {
 def suffix_format(path: str | Path) -> str | None:
     """Return the format that a file's name promises."""
     name = str(path).lower().removesuffix(".gz")
+    if added_reader(Path(name).suffix):
+        return _ADDED
     return "rst" if name.endswith(".rst.txt") else _SUFFIXES.get(Path(name).suffix)
 
 
@@ -86,6 +91,10 @@ def parse_document(
     data: bytes, name: str, encoding: str | None = None, *, times: bool = True
 ) -> Document:
     """Read the bytes of one document. Without `times`, a transcript is read as any other text."""
+    if reader := added_reader(Path(name.lower().removesuffix(".gz")).suffix):
+        found = reader(unzipped(data))
+        check_type("what a reader returns", found, Document, str)
+        return replace(read_unchanged(found) if isinstance(found, str) else found, id=name)
     kind, content, notes = detect_format(unzipped(data), name, encoding)
     document = import_module(f".{FORMATS[kind].module}", __package__).read(content)
     if kind not in ("plain", "json"):
@@ -105,7 +114,8 @@ def detect_format(
     data: bytes, name: str, encoding: str | None = None
 ) -> tuple[str, str | bytes, list[str]]:
     """Return the format, by signature, name or first lines; what its reader takes; and notes."""
-    named = suffix_format(name)
+    if (named := suffix_format(name)) == _ADDED:
+        return named, data, []
     if kind := _binary_format(data, named):
         return kind, data, []
     decoded = decode(data, encoding)

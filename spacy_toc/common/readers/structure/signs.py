@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 SENTENCE_ENDS = frozenset(".!?…。！？।؟")
+_LONGEST_TITLE = 160
 _CLOSERS = "\"'”’)]»」』）"
 BULLETS = "•◦▪▫■□●○‣⁃·∙►▸➢✓\uf0b7\uf0a7"
 LIST_MARKER = re.compile(rf"[{BULLETS}]\s*|(?:[-*+–]|\d{{1,3}}[.)]|\(?[a-z]\)|\(\d{{1,2}}\))\s+")
@@ -32,6 +33,11 @@ def ends_sentence(text: str) -> bool:
 def is_unfinished(line: str) -> bool:
     """Whether the line opens as a sentence does but has no mark at its end, like a heading."""
     return not line[0].islower() and line[-1] not in ":;,-" and not ends_sentence(line)
+
+
+def is_title(line: str) -> bool:
+    """Whether a document's first block may be its title."""
+    return 0 < len(line) < _LONGEST_TITLE and not ends_sentence(line) and line[-1] not in ":,"
 
 
 @lru_cache(1024)

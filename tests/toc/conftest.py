@@ -25,7 +25,7 @@ def nlp():
 
 @pytest.fixture(scope="session")
 def cases():
-    return Path(__file__).parent / "cases"
+    return Path(__file__).parents[1] / "cases"
 
 
 @pytest.fixture(scope="session")

@@ -13,7 +13,7 @@ from spacy_toc.common.document.sections import Section
 from spacy_toc.components.corpus import TreeCorpus
 from spacy_toc.titles.scores import rouge_w, score_titles
 
-CONFIGS = Path(__file__).parents[2] / "configs"
+CONFIGS = Path(__file__).parents[3] / "configs"
 STAGE = "initialize.components.toc_title_generator.stage"
 
 

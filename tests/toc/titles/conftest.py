@@ -2,10 +2,11 @@ import numpy as np
 import pytest
 import spacy
 
-from spacy_toc.common.bridge.docs import make_doc, prose_of
+import spacy_toc
+from spacy_toc.common.bridge.docs import make_doc
 from spacy_toc.common.bridge.outline import get_sections
 from spacy_toc.common.readers.trees import tree_document
-from spacy_toc.titles.tree import Tree
+from spacy_toc.titles.shortlist import Shortlist
 
 TOPICS = {
     "Tide tables": "Tide tables give the times of high water. A skipper reads the tide tables "
@@ -42,19 +43,27 @@ def titles_of(nlp):
 
 
 @pytest.fixture(scope="session")
-def titler(nlp):
-    return nlp.get_pipe("toc_title_generator").titler
+def paper():
+    return spacy_toc.load("paper")
+
+
+@pytest.fixture(scope="session")
+def titler(paper):
+    generator = paper.get_pipe("toc_title_generator")
+    generator.require_weights()
+    return generator.titler
 
 
 @pytest.fixture
-def shortlist(nlp, titler, gold_tree):
+def shortlist(paper, titler, gold_tree):
     """Return the gold tree's words, with so many on each shortlist."""
 
     def words(size):
-        doc = make_doc(tree_document(gold_tree, "boats"), nlp)
-        prose = prose_of(doc)
-        settings = nlp.get_pipe("toc_title_generator").settings._replace(shortlist=size)
-        return titler.shortlist(prose, Tree.over(prose, get_sections(doc)), settings)
+        doc = paper.get_pipe("brown_cluster_tagger")(
+            make_doc(tree_document(gold_tree, "boats"), paper)
+        )
+        own = paper.get_pipe("toc_title_generator").shortlist(doc, get_sections(doc))
+        return Shortlist(own.text, own.tree, size)
 
     return words
 

@@ -9,10 +9,9 @@ import spacy_qsum
 import spacy_toc
 from spacy_toc.common.readers import read_document
 
-FOLDER = Path(__file__).parent / "cases" / "reading"
+FOLDER = Path(__file__).parents[3] / "cases" / "reading"
 CASES = json.loads((FOLDER / "cases.json").read_text("utf-8"))
-UNMATCHED = {"typo", "spelling", "acronym", "version", "camel-case", "closed-compound"}
-UNMATCHED |= {"compound-words"}
+UNMATCHED = {"compound-words"}
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*not valid UTF-8")
 

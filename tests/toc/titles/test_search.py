@@ -4,23 +4,28 @@ from itertools import permutations, product
 
 import numpy as np
 import pytest
-from spacy_toc.titles.moves import FreeMoves, ProposalMoves
 
 from spacy_toc.common.text.ragged import best_first
-from spacy_toc.titles import local_model
-from spacy_toc.titles.global_model import Lattice, initial_global_weights
+from spacy_toc.titles import free_search, ranking
+from spacy_toc.titles.free_search import Vocabulary
+from spacy_toc.titles.global_model import Lattice
 from spacy_toc.titles.language_models import BOUNDARY_TAG, WordModel, fit_tag_model
-from spacy_toc.titles.local_features import GROUPS, LocalFeatures, initial_local_weights
+from spacy_toc.titles.local_features import GROUPS, LocalFeatures, id_weights
 from spacy_toc.titles.perceptron import Perceptron, score
 from spacy_toc.titles.text import LONGEST_TITLE
+from spacy_toc.titles.word_features import tfidf
 
 PAPER = [group for group in GROUPS if group != "proposals"]
+
+
+def paper_features(titler, words, groups=PAPER):
+    return LocalFeatures(words, groups, titler.prefixes, words.text.clusters, titler.tag_model)
 
 
 def title_score(weights, features, section, tokens):
     tokens = np.array([[*tokens, features.text.end]])
     return sum(
-        score(weights, features(np.array([section]), tokens[:, :i], tokens[:, i], np.zeros(1)))[0]
+        score(weights, features(np.array([section]), tokens[:, :i], tokens[:, i]))[0]
         for i in range(tokens.shape[1])
     )
 
@@ -29,9 +34,9 @@ def test_a_wide_local_beam_equals_exhaustive_search(shortlist, titler, randomise
     words = shortlist(3)
     text = words.text
     text.function_words = text.function_words[:1]
-    features = LocalFeatures(words, PAPER, titler.clusters, titler.tag_model)
-    weights = randomise(initial_local_weights(titler.clusters))
-    beam = local_model.search(weights, FreeMoves(words), features, width=500)
+    features = paper_features(titler, words)
+    weights = randomise(titler.local.averaged)
+    beam = free_search.search(weights, Vocabulary(words), features, width=500)
     for section in range(words.tree.size):
         vocabulary = [*words.firsts[words.sections == section], text.and_]
         titles = [t for n in range(1, 5) for t in permutations(vocabulary, n) if t[-1] != text.and_]
@@ -43,23 +48,18 @@ def test_a_wide_local_beam_equals_exhaustive_search(shortlist, titler, randomise
 
 def test_a_given_length_is_kept(shortlist, titler, randomise):
     words, lengths = shortlist(6), np.array([1, 4, 2, 3])
-    features = LocalFeatures(words, PAPER, titler.clusters, titler.tag_model)
-    weights = randomise(initial_local_weights(titler.clusters))
-    beam = local_model.search(weights, FreeMoves(words, lengths), features, width=5)
+    features = paper_features(titler, words)
+    weights = randomise(titler.local.averaged)
+    beam = free_search.search(weights, Vocabulary(words, lengths), features, width=5)
     assert set(beam.sections) == {0, 1, 2, 3}
     assert ((beam.titles != words.text.end).sum(axis=1) == lengths[beam.sections]).all()
 
 
-def test_untrained_weights_follow_the_proposals(shortlist, titler):
-    words = shortlist(20)
-    proposals = titler.proposer.propose(words)
-    scores = titler.proposer.rate(proposals)
-    features = LocalFeatures(words, ["proposals"], titler.clusters, titler.tag_model)
-    weights = initial_local_weights(titler.clusters)
-    beam = local_model.search(weights, ProposalMoves(proposals, scores, 8), features, width=1)
-    best = best_first(proposals.sections, scores, 1)[0]
-    assert (words.text.words[beam.titles] == words.text.words[proposals.tokens[best]]).all()
-    assert beam.scores / weights["proposals"] == pytest.approx(scores[best], abs=1e-5)
+def test_whole_titles_score_as_their_words_do_one_by_one(shortlist, titler, randomise):
+    features, weights = paper_features(titler, shortlist(4)), randomise(titler.local.averaged)
+    beam = free_search.search(weights, Vocabulary(features.words), features, width=5)
+    again = ranking.with_word_scores(beam._replace(scores=0 * beam.scores), weights, features)
+    assert again.scores == pytest.approx(beam.scores, abs=1e-4)
 
 
 def test_a_laso_update_is_the_gold_prefix_less_the_beam(shortlist, titler):
@@ -67,13 +67,13 @@ def test_a_laso_update_is_the_gold_prefix_less_the_beam(shortlist, titler):
     first, second, last = words.firsts[words.sections == 0]
     gold = np.full((words.tree.size, LONGEST_TITLE), words.text.end)
     gold[0, 0] = last
-    perceptron = Perceptron(initial_local_weights(titler.clusters))
-    features = LocalFeatures(words, ["tfidf"], titler.clusters, titler.tag_model)
+    perceptron = Perceptron(id_weights(titler.prefixes))
+    features = paper_features(titler, words, ["tfidf"])
     words.text.function_words = words.text.function_words[:0]
     # All scores tie, so a beam of two keeps the first two words and loses the gold one. From the
     # gold word, it then keeps the two longer titles and loses the one that ends.
-    assert local_model.learn(perceptron, FreeMoves(words), features, 2, gold) == 2
-    rows = words.tfidf[words.rows_of(np.zeros(3, int), np.array([first, second, last]))]
+    assert free_search.learn(perceptron, Vocabulary(words), features, 2, gold) == 2
+    rows = tfidf(words)[words.rows_of(np.zeros(3, int), np.array([first, second, last]))]
     assert perceptron.current["tfidf"] == pytest.approx(rows[2] - rows[0] - rows[1], abs=1e-6)
     assert perceptron.current["length"][2] == 1
 
@@ -81,16 +81,16 @@ def test_a_laso_update_is_the_gold_prefix_less_the_beam(shortlist, titler):
 @pytest.fixture
 def lattice(shortlist, titler, randomise):
     words = shortlist(4)
-    features = LocalFeatures(words, PAPER, titler.clusters, titler.tag_model)
-    weights = randomise(initial_local_weights(titler.clusters))
+    features = paper_features(titler, words)
+    weights = randomise(titler.local.averaged)
     return Lattice(
-        words.text, words.tree, local_model.search(weights, FreeMoves(words), features, 4)
+        words.text, words.tree, free_search.search(weights, Vocabulary(words), features, 4)
     )
 
 
-def test_a_wide_global_beam_equals_exhaustive_search(lattice, randomise):
+def test_a_wide_global_beam_equals_exhaustive_search(lattice, titler, randomise):
     for _ in range(5):
-        weights = randomise(initial_global_weights())
+        weights = randomise(titler.global_.averaged)
         own, linked = lattice.score_tables(weights)
 
         def total(choices, own=own, linked=linked):
@@ -107,7 +107,7 @@ def test_a_wide_global_beam_equals_exhaustive_search(lattice, randomise):
 def test_the_global_model_learns_the_oracle(lattice):
     merits = np.zeros(lattice.is_real.shape)
     merits[:, 2] = 1
-    perceptron = Perceptron(initial_global_weights(0))
+    perceptron = Perceptron({})
     errors = [lattice.learn(perceptron, 2, merits) for _ in range(30)]
     assert errors[0] > 0 and errors[-1] == 0
     assert lattice.search(perceptron.current, 2).tolist() == [2] * lattice.size

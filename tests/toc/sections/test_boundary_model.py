@@ -6,18 +6,18 @@ import numpy as np
 import pytest
 import spacy
 from spacy.cli.train import train
-from spacy_toc.sections.choosing import Chooser, Policy
 from thinc.api import fix_random_seed
 
 from spacy_toc.common.bridge.outline import get_sections
 from spacy_toc.common.document.sections import Section
-from spacy_toc.common.ml.networks import Rows
+from spacy_toc.common.ml.layers import Rows
 from spacy_toc.sections import cohesion, features
-from spacy_toc.sections.network import build_network
+from spacy_toc.sections.decoding import LevelDecoder, Policy
+from spacy_toc.sections.network import build_boundary_network
 from spacy_toc.sections.scores import average_scores, score_sections
 from spacy_toc.sections.stretches import word_starts
 
-CONFIG = Path(__file__).parents[2] / "configs" / "segmenter.cfg"
+CONFIG = Path(__file__).parents[3] / "configs" / "segmenter.cfg"
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -26,7 +26,7 @@ def test_choice_equals_exhaustive_search(seed):
     size, fewest, policy = 11, 25, Policy(1.0, 0.2, 0.5)
     chances = rng.uniform(0.3, 1, size) * rng.choice([0.2, 0.4, 0.9])
     positions = np.append(0, rng.integers(5, 40, size).cumsum())
-    chooser = Chooser(chances, positions[:-1], policy)
+    chooser = LevelDecoder(chances, positions[:-1], policy)
     window = chooser.window
 
     def value(cuts):
@@ -46,9 +46,9 @@ def test_choice_equals_exhaustive_search(seed):
 def test_window_cosines_equal_those_of_summed_vectors():
     vectors = np.random.default_rng(0).uniform(size=(9, 5)).astype(np.float32) * 10
     squares = np.array([(vectors**2).sum(1)] * 2)
-    lefts, rights = cohesion.windows(np.arange(10) * 100)
-    found = cohesion.similarities(vectors, vectors, squares, lefts, rights)
-    across = found[17:27, 4]  # After the cosines with single neighbours.
+    lefts, rights = spans = cohesion.windows(np.arange(10) * 100)
+    found = cohesion.Cosines(np.array([vectors] * 2), squares).across_gaps(spans)
+    across = found[:, 4]
     for cosine, left, right in zip(across, lefts[:, 4], rights[:, 4]):
         before, after = vectors[left:4].sum(0), vectors[4:right].sum(0)
         expected = before @ after / np.linalg.norm(before) / np.linalg.norm(after)
@@ -58,12 +58,13 @@ def test_window_cosines_equal_those_of_summed_vectors():
 def test_gradient_equals_finite_differences_and_passages_stay_apart():
     fix_random_seed(0)
     rng = np.random.default_rng(0)
-    network = build_network(6, 4, [1, 3])
+    network = build_boundary_network(4, [1, 3], 16)
     columns = features.OPENING + features.CLOSING + features.SAMPLE
     passages = [
-        Rows(rng.normal(size=(size, features.NUMBERS)), rng.integers(6, size=(size, columns)))
+        Rows(rng.normal(size=(size, 9)), rng.integers(6, size=(size, columns)))
         for size in (5, 1, 7)
     ]
+    network.initialize(X=passages, Y=np.zeros((1, 3), np.float32))
     logits, backprop = network.begin_update(passages)
     np.testing.assert_allclose(logits[6:], network.predict(passages[2:]), atol=1e-4)
     direction = rng.normal(size=logits.shape).astype(np.float32)
@@ -107,14 +108,14 @@ def test_spacy_train_overfits_a_tiny_corpus(tmp_path, parts):
     train(CONFIG, tmp_path, overrides=overrides)
 
     text = "\n\n".join(paragraphs)
-    nlp = spacy.load(tmp_path / "model-best")
+    nlp = spacy.load(tmp_path / "model-best", config={"components.toc_segmenter.tidy": False})
     sections = get_sections(nlp(text))
     assert [section.depth for section in sections] == [1, 2, 2, 1, 2, 2, 2, 2]
     found = [text[s.start : s.end].strip() for s in sections if s.depth == 2]
     assert found == [leaf["text"] for leaf in leaves]
 
     blank = spacy.blank("en")
-    segmenter = blank.add_pipe("toc_segmenter")
+    segmenter = blank.add_pipe("toc_segmenter", config={"tidy": False})
     segmenter.from_bytes(nlp.get_pipe("toc_segmenter").to_bytes())
     assert [s.start for s in get_sections(blank(text))] == [s.start for s in sections]
 

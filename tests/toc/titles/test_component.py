@@ -5,7 +5,7 @@ import spacy
 import srsly
 from spacy.tokens import DocBin, Span
 
-from spacy_toc.common.bridge.pipe import WEIGHTS_FILE
+from spacy_toc.common.bridge.weights import WEIGHTS_FILE
 
 NAME = "toc_title_generator"
 

@@ -14,7 +14,7 @@ from spacy_toc.cli import app
 from spacy_toc.clusters.paths_file import read_paths
 from spacy_toc.common.runtime.errors import InputError
 
-CONFIG = Path(__file__).parents[2] / "configs" / "clusters.cfg"
+CONFIG = Path(__file__).parents[3] / "configs" / "clusters.cfg"
 GROUPS = [["the", "a"], ["cat", "dog", "fox"], ["ran", "slept", "ate"], ["."]]
 CORPUS = "\n".join(map(" ".join, itertools.product(*GROUPS)))
 

@@ -1,0 +1,44 @@
+"""Name the sections whose role says more than their words. Training texts have none of them."""
+
+import re
+from collections.abc import Sequence
+
+from ..common.document.sections import Section
+from ..common.text.prose import Prose
+from ..sections.apparatus import find_apparatus
+
+_OPENING = 400  # Characters.
+_LONGEST_ADVERTISEMENT = 2500
+_SPONSOR = re.compile(
+    r"\b(?:brought to you by|sponsored by|(?:our|today['’]s|week['’]s) sponsor)", re.I
+)
+_QUESTIONS = re.compile(
+    r"\b(?:(?:take|open (?:it |the floor )?(?:up )?(?:for|to)|time for) (?:some |a few |any )?questions|Q ?(?:&|and) ?A)\b",
+    re.I,
+)
+
+
+def role_titles(prose: Prose, sections: Sequence[Section]) -> list[str | None]:
+    """Return a title for each section that has a role, and None for the others."""
+    text, names = prose.text, prose.lexicon.language.role_names
+    parts = find_apparatus(text, prose.layout)
+    is_spoken = prose.layout.unit == "time" or any(block.kind == "turn" for block in prose.blocks)
+    roles = []
+    for section in sections:
+        start, end = section.start, section.end
+        inside = (
+            p.role for p in parts if min(end, p.end) - max(start, p.start) > 0.7 * (end - start)
+        )
+        role = next(inside, None)
+        if is_spoken and not role and not prose.layout.whole_tree:
+            if end - start < _LONGEST_ADVERTISEMENT and _SPONSOR.search(
+                text, start, start + _OPENING
+            ):
+                role = "sponsor"
+            elif 2 * start > len(text) and _QUESTIONS.search(text, start, start + _OPENING):
+                role = "questions"
+        roles.append(role)
+    # Only the first of several is named so, since the others would repeat it.
+    return [
+        names.get(role) if role and role not in roles[:i] else None for i, role in enumerate(roles)
+    ]
