@@ -100,7 +100,8 @@ def make_marcu_aligner(nlp: Language, name: str) -> Any:
         "scorer": {"@scorers": "spacy_qsum.summary_scorer.v1"},
         "reranker": None,
         "min_on_topic": 0.5,
-        "min_chance": 0.01,
+        "min_chance": 0.03,
+        "min_broad": 0.5,
         "weights": [0.2, 0.04, 0.4, 0.36],
         "max_sentences": 10,
         "max_common_terms": 8,
@@ -130,6 +131,7 @@ def make_sentence_ranker(
     upstream: list[str],
     min_on_topic: float,
     min_chance: float,
+    min_broad: float,
     weights: list[float],
     max_sentences: int,
     max_common_terms: int,
@@ -157,7 +159,7 @@ def make_sentence_ranker(
         paper=PaperRanker(weights, max_sentences, max_common_terms) if method == "paper" else None,
         features=features,
         bigrams=bigrams,
-        thresholds=Thresholds(min_on_topic, min_chance),
+        thresholds=Thresholds(min_on_topic, min_chance, min_broad),
         reranker=reranker,
         encoder=encoder,
         scorer=scorer,
@@ -177,9 +179,9 @@ def make_ranker_networks(sentences: Any, pairs: Any, answers: Any, verdict: Any)
 @registry.misc("spacy_qsum.Reranker.v1")
 def make_reranker(
     model: Any,
-    windows: int = 20,
-    weights: Sequence[float] = (0.5, 0.5, 0.3),
-    verdict_weight: float = 0.4,
+    windows: int = 14,
+    weights: Sequence[float] = (0.3, 0.5, 0.45),
+    verdict_weight: float = 0.3,
 ) -> Any:
     """Rescore the best passages by any `model` from a question and passages to logits."""
     from .ranking.reranking import Reranker

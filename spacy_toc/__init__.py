@@ -16,11 +16,11 @@ if TYPE_CHECKING:
 __all__ = ["contents", "load", "read"]
 
 PIPELINE = Path(__file__).parent / "pipeline"
-_CONFIGS = {"paper": Path(__file__).parent / "paper.cfg"}
+_CONFIGS = {name: Path(__file__).parent / f"{name}.cfg" for name in ("paper", "accurate")}
 
 
 def load(model: str | Path | None = None, *, lang: str | None = None, **options: Any) -> Language:
-    """Load the bundled pipeline, "paper" for its method, a folder or an installed pipeline.
+    """Load the bundled pipeline, "paper", "accurate", a folder or an installed pipeline.
 
     `options` are those of `spacy.load`, which calls this for "spacy_toc".
     """

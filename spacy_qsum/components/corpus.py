@@ -30,6 +30,7 @@ _MOST_REPEATS = 6
 _SETS_PER_BOOK, _OVERVIEWS_PER_BOOK = 2, 10
 _CHAPTERS = 30  # Read from each file of trees.
 _OFF_TOPIC_DOCUMENTS = 4
+_SMALL_SETS = 1, 1, 2, 4  # Their numbers of trees.
 _MOST_TREES = 150  # Of a file.
 _FOREIGN_EXCERPTS = 0.2
 
@@ -84,7 +85,13 @@ class QueryCorpus:
         random = Random(0)
         made = list(self._summaries_of_trees(files, random))
         asked = [
-            [made_questions.from_trees(trees, file, random, self.queries_per_set)]
+            [
+                made_questions.from_trees(trees, file, random, self.queries_per_set),
+                *(  # A few pages behave unlike a whole manual.
+                    made_questions.from_trees(random.sample(trees, min(n, len(trees))), file, random, 3)
+                    for n in _SMALL_SETS
+                ),
+            ]
             for file, trees in _read_trees(self.question_trees)
         ]
         made += chain.from_iterable(asked)

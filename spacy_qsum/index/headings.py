@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 
 import numpy as np
 
-from spacy_toc.common.document.layout import Heading, Layout
+from spacy_toc.common.document.layout import Block, Heading, Layout
 from spacy_toc.common.readers.structure.signs import is_title
 from spacy_toc.common.text.ragged import owners_of
 
 from .bags import Bags
 
-_TERM_LEVEL = 1 << 30  # Below every heading.
+_IMPLIED_LEVEL, _TERM_LEVEL = 1 << 29, 1 << 30  # Below every heading.
+_LONGEST_LABEL, _LONGEST_QUESTION = 80, 240  # Characters.
 _DEFINITION_BLOCKS = 8  # A reader does not say where a definition ends.
 
 
@@ -27,10 +29,10 @@ class Headings:
         passages: np.ndarray,
         bags_of: Callable[[list[str]], Bags],
     ) -> None:
-        listed = sorted(
-            [*_titles(text, layout, source_starts), *_titled(layout), *_terms(text, layout)],
-            key=lambda pair: pair[0].start,
-        )
+        titles = _titles(text, layout, source_starts)
+        taken = {heading.start for heading, _ in titles}
+        labels = [pair for pair in _labels(text, layout) if pair[0].start not in taken]
+        listed = sorted([*titles, *_titled(layout), *labels], key=lambda pair: pair[0].start)
         source_ends = np.append(source_starts[1:], len(text))
         starts = np.array([heading.start for heading, _ in listed], np.int64)
         ends = source_ends[source_starts.searchsorted(starts, side="right") - 1].tolist()
@@ -52,6 +54,11 @@ class Headings:
         self.own = np.full(len(sentence_starts), -1, np.int32)  # Each sentence's innermost.
         for number, (first, end) in enumerate(self.sentences.T.tolist()):
             self.own[first:end] = number
+        # Titles, terms and implied headings are sentences too, and the first of their own.
+        firsts, lasts = self.sentences[:, :-1]
+        is_quotable = (lasts > firsts + 1) & (np.append(sentence_starts, -1)[firsts] == starts)
+        self.is_label = np.zeros(len(sentence_starts), bool)
+        self.is_label[firsts[is_quotable & ~self.is_term[:-1]]] = True
         beyond = np.append(passages, passages[-1:] + 1) if len(passages) else np.zeros(1, int)
         firsts, lasts = self.sentences
         self.passages = np.array(
@@ -97,14 +104,25 @@ def _titled(layout: Layout) -> list[tuple[Heading, int | None]]:
     return [(heading, None) for heading in layout.headings if heading.title]
 
 
-def _terms(text: str, layout: Layout) -> list[tuple[Heading, int | None]]:
-    """Each term, and the furthest that its definition is taken to reach."""
+def _labels(text: str, layout: Layout) -> list[tuple[Heading, int | None]]:
+    """Each term or implied heading, and the furthest that its text is taken to reach."""
     blocks = layout.blocks
-    return [
-        (
-            Heading(start, _TERM_LEVEL, text[start:end]),
-            blocks[i : i + _DEFINITION_BLOCKS + 1][-1].end,
-        )
-        for i, (start, end, kind, _) in enumerate(blocks)
-        if kind == "term"
-    ]
+    found: list[tuple[Heading, int | None]] = []
+    for number, (block, following) in enumerate(pairwise(blocks)):
+        if block.kind == "term" or _is_implied_heading(text, block, following):
+            level = _TERM_LEVEL if block.kind == "term" else _IMPLIED_LEVEL
+            reach = blocks[number : number + _DEFINITION_BLOCKS + 1][-1].end
+            found.append((Heading(block.start, level, text[block.start : block.end]), reach))
+    return found
+
+
+def _is_implied_heading(text: str, block: Block, following: Block) -> bool:
+    """A question or a few words, alone above a paragraph that neither asks nor is as short."""
+    size = block.end - block.start
+    if size > _LONGEST_QUESTION or block.kind != "paragraph" or following.kind != "paragraph":
+        return False
+    line = text[block.start : block.end]
+    if line.endswith(("?", "？")):
+        return ". " not in line and not text.endswith(("?", "？"), 0, following.end)
+    is_short = size < min(_LONGEST_LABEL, following.end - following.start)
+    return is_short and is_title(line) and (line[0].isupper() or not line.isascii())

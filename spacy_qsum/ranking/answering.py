@@ -16,6 +16,17 @@ _SAME = 0.8  # A near-repeat has this share of the terms of both.
 _MOST_TRIED = 40
 
 
+def hand_down(inquiry: Inquiry, logits: np.ndarray) -> np.ndarray:
+    """A title or a question that matches is no answer: the text beneath it gains its chance."""
+    sentences, logits = inquiry.focus.sentences, logits.copy()
+    labels = np.flatnonzero(inquiry.index.headings.is_label[sentences[:-1]])
+    for row in labels[sentences[labels + 1] == sentences[labels] + 1].tolist():
+        if np.isfinite(logits[row + 1]):
+            logits[row + 1] = np.logaddexp(logits[row + 1], logits[row])
+            logits[row] = -np.inf
+    return logits
+
+
 def choose_answers(inquiry: Inquiry, chances: np.ndarray, least_chance: float) -> list[int]:
     """Return sentences in the order in which they are shown. The first may exceed the budget."""
     index, costs = inquiry.index, inquiry.index.sentences.costs
@@ -70,7 +81,7 @@ def _likeliest(inquiry: Inquiry, chances: np.ndarray, least_chance: float) -> It
     for row in (-rates).argsort(kind="stable")[:_MOST_TRIED].tolist():
         terms = set(index.bags.row(sentences[row]).tolist())
         is_new = all(len(terms & other) < _SAME * len(terms | other) for other in said)
-        if is_new and (chances[row] >= least_chance or not said):
+        if is_new and chances[row] >= least_chance * chances.max():
             said.append(terms)
             yield int(sentences[row])
 

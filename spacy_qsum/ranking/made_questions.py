@@ -26,6 +26,7 @@ _MOST_REPEATS = 12  # Of one wording in a file.
 _SET_CHARACTERS = 200_000
 _REWORDED, _DROPPED = 0.35, 0.1  # Shares of a question's words.
 _CARELESS = 0.25  # Of questions, which have neither capitals nor a question mark.
+_KEYWORDS_ONLY = 7  # One question in so many.
 _NEAREST, _COMMON_STEMS = 8, 12_000
 _BUDGET = 100
 
@@ -56,7 +57,10 @@ def reworded(query: Query, random: Random) -> Query:
 
 
 def off_topic(question: str) -> Query:
-    """Return a question about other documents."""
+    """Return a question about other documents or, now and then, its last words alone."""
+    if not len(question) % _KEYWORDS_ONLY:
+        words = [w for w in _WORD.findall(question) if w.lower() not in get_profile("en").stop_words]
+        question = " ".join(words[-1 - len(words) % 2 :]) or question
     return Query("", question, "", _BUDGET, (), (), is_off_topic=True, is_made=True)
 
 

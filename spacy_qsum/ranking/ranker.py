@@ -10,11 +10,14 @@ from spacy_toc.common.ml.vectors import sigmoid, softmax
 
 from ..retrieval.inquiry import Inquiry, Pick
 from .answer_features import describe_answers
-from .answering import choose_answers
+from .answering import choose_answers, hand_down
 from .networks import Networks, strongest_features
 from .reranking import Reranker
 from .summarizing import summarize
 from .verdict import Verdict, describe_question, with_certainty
+
+# Unless a request is surely broad, its summary has every sentence that is likely to be the answer.
+_SURELY_BROAD, _LIKELY = 0.9, 0.04
 
 
 class Thresholds(NamedTuple):
@@ -22,6 +25,7 @@ class Thresholds(NamedTuple):
 
     min_on_topic: float
     min_chance: float
+    min_broad: float
 
 
 @dataclass
@@ -37,9 +41,9 @@ class Ranker:
             "answers" in self.networks and not inquiry.is_empty and bool(inquiry.question.keywords)
         )
 
-    def summarize(self, inquiry: Inquiry, lead: int | None = None) -> list[Pick]:
-        """Return a summary. A `lead` is the row of the focus that it opens with."""
-        return summarize(inquiry, self.groups, self.networks, lead)
+    def summarize(self, inquiry: Inquiry, leads: Sequence[int] = ()) -> list[Pick]:
+        """Return a summary. It has the rows `leads` of the focus, and opens with the first."""
+        return summarize(inquiry, self.groups, self.networks, leads)
 
     def answer(
         self, inquiry: Inquiry, thresholds: Thresholds, reranker: Reranker | None = None
@@ -52,14 +56,19 @@ class Ranker:
         outputs = judge.predict(judge.rows(*described))[0].astype(float)
         if inquiry.candidates is not None and inquiry.obeys_candidates:
             logits[~np.isin(sentences, inquiry.candidates)] = -np.inf
+        logits = hand_down(inquiry, logits)
         if reranker:
             logits, outputs = reranker(inquiry, logits, outputs)
         verdict, chances = Verdict(*sigmoid(outputs).tolist()), softmax(logits)
+        if not reranker and not any(len(k.positions) for k in inquiry.question.keywords):
+            return [], 0  # Without any word of like meaning, the network would only be guessing.
         confidence = verdict.on_topic * verdict.found
         if verdict.on_topic < thresholds.min_on_topic:
             return [], confidence
-        if verdict.broad > 0.5:
-            return self.summarize(inquiry, int(chances.argmax())), confidence
+        if verdict.broad > thresholds.min_broad:
+            likely = (chances > _LIKELY).sum() * (verdict.broad < _SURELY_BROAD)
+            leads = (-chances).argsort(kind="stable")[: max(1, likely)]
+            return self.summarize(inquiry, leads.tolist()), confidence
         picks = []
         for sentence in choose_answers(inquiry, chances, thresholds.min_chance):
             row = int(sentences.searchsorted(sentence))

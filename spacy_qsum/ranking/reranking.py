@@ -12,6 +12,7 @@ from .answering import go_together
 _WINDOW_WORDS = 60
 _CLOSELY_READ = 3  # The best windows, whose sentences are also read one by one.
 _HEADING_CHARACTERS = 100
+_EVEN_LOGIT = -4.0  # A best window with this logit says nothing for or against a question.
 _UNREAD = -100.0
 
 
@@ -34,7 +35,7 @@ class Reranker:
         rows, evidence = self.read(inquiry, logits)
         rescored = logits + _UNREAD
         rescored[rows] = evidence @ np.array(self.weights)
-        shift = self.verdict_weight * (evidence[:, 1].max() + 1)
+        shift = self.verdict_weight * (evidence[:, 1].max() - _EVEN_LOGIT)
         return rescored, verdict + np.array([shift, shift / 2, 0])
 
     def read(self, inquiry: Inquiry, logits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

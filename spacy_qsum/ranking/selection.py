@@ -1,5 +1,7 @@
 """Choose the sentences that cover the most under a budget of words."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from spacy_toc.common.runtime.kernels import kernel
@@ -23,16 +25,15 @@ _STANDS_ALONE, _ANTECEDENT_MISSING = -1, -2
 
 
 def shortlist(
-    inquiry: Inquiry, merit: np.ndarray, usable: np.ndarray, lead: int | None = None
+    inquiry: Inquiry, merit: np.ndarray, usable: np.ndarray, leads: Sequence[int] = ()
 ) -> np.ndarray:
-    """Return the best of the usable rows of the focus and any `lead`, with their antecedents."""
+    """Return the best of the usable rows of the focus and any `leads`, with their antecedents."""
     index, sentences = inquiry.index, inquiry.focus.sentences
     rows, merit = usable.nonzero()[0], merit + direct_answers(inquiry)
     budget = _SHORTLIST_WORDS + _SHORTLIST_PER_WORD * inquiry.words
     listed = np.zeros(len(usable), bool)
     listed[rows[best_within(merit[rows], index.sentences.costs[sentences[rows]], budget)]] = True
-    if lead is not None:
-        listed[lead] = True
+    listed[list(leads)] = True
     listed[:-1] |= (listed & index.form["opens on a pronoun"][sentences])[1:] & usable[:-1]
     return listed.nonzero()[0]
 
@@ -43,7 +44,7 @@ def select(
     units: Bags,
     worth: np.ndarray,
     boosts: np.ndarray,
-    lead: int | None,
+    leads: Sequence[int],
 ) -> tuple[list[int], np.ndarray]:
     """Return the places in `listed` of the chosen sentences, and each one's first gain per word.
 
@@ -61,7 +62,7 @@ def select(
         if direct.any()
         else opening
     )
-    leading = leading if lead is None else (listed == lead).astype(float)
+    leading = (listed == leads[0]).astype(float) if leads else leading
     best, is_open = int(leading.argmax()), costs <= inquiry.words
     if (leading * is_open).max() <= _WORTH_CUTTING * leading[best]:
         return [best], opening
@@ -75,7 +76,8 @@ def select(
     is_chosen, gains = np.zeros(len(listed), bool), np.zeros(len(listed))
     floor, room = _FLOOR * opening.max() * inquiry.question.is_specific, inquiry.words
     chosen: list[int] = []
-    due = [first, int(antecedents[first])] if direct.any() or lead is not None else []
+    due = [first, int(antecedents[first])] if direct.any() or leads else []
+    due += listed.searchsorted(leads[1:]).tolist()
     worth = worth.astype(float)
     while True:
         state = units.bounds, units.terms, worth, boosts, costs, antecedents

@@ -43,14 +43,14 @@ class Judgement:
 
 
 def summarize(
-    inquiry: Inquiry, groups: Sequence[str], networks: Networks, lead: int | None = None
+    inquiry: Inquiry, groups: Sequence[str], networks: Networks, leads: Sequence[int] = ()
 ) -> list[Pick]:
     """Return the summary in reading order. A single sentence may exceed the budget."""
     if "sentences" not in networks or (not inquiry.index.is_english and set(groups) != {"paper"}):
-        return _rank_plainly(inquiry, lead)
+        return _rank_plainly(inquiry, leads)
     network, described = networks["sentences"], (describe(inquiry, groups), opener_ids(inquiry))
     judged = Judgement.from_outputs(inquiry, network.predict(network.rows(*described)))
-    listed = shortlist(inquiry, judged.merit, usable_rows(inquiry), lead)
+    listed = shortlist(inquiry, judged.merit, usable_rows(inquiry), leads)
     if "pairs" in networks:
         worth = _gains_of_pairs(inquiry, listed, judged, networks["pairs"])
     else:  # A sentence's terms share its merit.
@@ -59,7 +59,7 @@ def summarize(
         inquiry,
         listed,
         worth,
-        lead,
+        leads,
         lambda row: strongest_features(network, *described, row, _merit),
     )
 
@@ -68,7 +68,7 @@ def _merit(outputs: np.ndarray) -> np.ndarray:
     return Judgement(np.exp(outputs[:, VALUE]), sigmoid(outputs[:, RELEVANCE]) + 1e-4).merit
 
 
-def _rank_plainly(inquiry: Inquiry, lead: int | None) -> list[Pick]:
+def _rank_plainly(inquiry: Inquiry, leads: Sequence[int]) -> list[Pick]:
     """Rank without weights, by keywords and by the topic's terms: for languages but English."""
     shares = {"terms of the topic": topic_terms(inquiry, inquiry.index.idf) + 0.01}
     if inquiry.question.keywords:
@@ -77,10 +77,10 @@ def _rank_plainly(inquiry: Inquiry, lead: int | None) -> list[Pick]:
         shares["keywords overall"] = 0.7 * inquiry.focus.scores
         shares["query phrases"] = 0.1 * by_highest(query_phrases(inquiry))
     merit = np.sum(list(shares.values()), axis=0) ** 2
-    listed = shortlist(inquiry, merit, usable_rows(inquiry), lead)
+    listed = shortlist(inquiry, merit, usable_rows(inquiry), leads)
     worth = _gains_of_terms(inquiry, listed, merit)
     return _choose(
-        inquiry, listed, worth, lead, lambda row: {k: float(v[row]) for k, v in shares.items()}
+        inquiry, listed, worth, leads, lambda row: {k: float(v[row]) for k, v in shares.items()}
     )
 
 
@@ -110,11 +110,11 @@ def _choose(
     inquiry: Inquiry,
     listed: np.ndarray,
     worth: _Gains,
-    lead: int | None,
+    leads: Sequence[int],
     reasons: Callable[[int], dict[str, float]],
 ) -> list[Pick]:
     """Select, then put the best source first and each source's sentences in their own order."""
-    chosen, gains = select(inquiry, listed, *worth, lead)
+    chosen, gains = select(inquiry, listed, *worth, leads)
     sentences, scores = inquiry.focus.sentences[listed], by_highest(gains)
     sources = inquiry.index.sources[sentences].tolist()
     order = [sources[place] for place in chosen] if inquiry.question.keywords else sources
@@ -123,6 +123,7 @@ def _choose(
             sentences[place], scores[place], reasons(listed[place]) if inquiry.explain else {}
         )
         for place in sorted(
-            chosen, key=lambda place: (listed[place] != lead, order.index(sources[place]), place)
+            chosen,
+            key=lambda place: (listed[place] not in leads[:1], order.index(sources[place]), place),
         )
     ]

@@ -136,7 +136,7 @@ class AnswerTargets:
         is_known = (
             True,
             gold.relevant is not None and not gold.is_off_topic,
-            gold.is_answered,
+            gold.is_answered and not gold.is_broad,  # A title is no request for a summary.
         )
         errors = (sigmoid(outputs) - targets) * is_known
         backprop(errors.astype(np.float32))

@@ -7,6 +7,7 @@ import numpy as np
 from spacy_toc.common.lang import english
 from spacy_toc.common.ml.networks import Features
 from spacy_toc.common.ml.vectors import softmax
+from spacy_toc.common.text.ragged import group_max
 
 from ..retrieval.inquiry import Inquiry
 from .answer_features import question_kind
@@ -70,7 +71,14 @@ def with_certainty(
     inquiry: Inquiry, question: Features, logits: np.ndarray
 ) -> tuple[Features, np.ndarray]:
     """Add how sure the answer network is, and return the verdict network's features and ids."""
-    chances = np.sort(softmax(logits))[::-1]
+    index, unsorted = inquiry.index, softmax(logits)
+    chances, sources = np.sort(unsorted)[::-1], index.sources[inquiry.focus.sentences]
+    # A question that several documents each take up calls for a summary of them.
+    by_source = np.sort(np.append(np.bincount(sources, unsorted), 0))
+    coverage = np.sort(np.append(group_max(sources, inquiry.focus.coverage[2], sources[-1] + 1), 0))
+    sizes = np.log1p([len(index.source_words), unsorted @ index.source_words[sources]])
+    spread = np.array([[*by_source[-2:], coverage[-2], np.log1p((coverage > 0.5).sum()), *sizes]])
     entropy = -chances @ np.log(chances + 1e-12)
     certainty = np.array([[chances[0], chances[:3].sum(), entropy]], np.float32)
-    return {**question, "certainty": certainty}, np.array([[question_kind(inquiry)]])
+    features = {**question, "certainty": certainty, "spread over documents": spread}
+    return features, np.array([[question_kind(inquiry)]])

@@ -1,6 +1,6 @@
 """Trees of titled sections as spaCy examples."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -61,17 +61,21 @@ class TreeCorpus:
         limit: int = 0,
         words_per_source: int = 0,
         introductions: bool = False,
+        ratings: str | Path | None = None,
     ) -> None:
         self.paths = paths
         self.give_tree = give_tree
         self.limit = limit
         self.introductions = introductions
+        self.ratings = ratings
         self.words_per_source = words_per_source
         self._examples: list[Example] = []
 
     def __call__(self, nlp: Language) -> list[Example]:
         if self.paths is None:
             raise InputError("no trees to read: set --paths.train and --paths.dev")
+        if not self._examples and self.ratings:
+            self._examples = list(_rated_examples(nlp, self.paths, self.ratings))
         if not self._examples:
             trees = list(islice(read_trees(self.paths), self.limit or None))
             trees = _sample(trees, self.words_per_source) if self.words_per_source else trees
@@ -79,6 +83,22 @@ class TreeCorpus:
                 trees = [(source, _with_introduction(document)) for source, document in trees]
             self._examples = [make_example(nlp, *t, give_tree=self.give_tree) for t in trees]
         return self._examples
+
+
+def _rated_examples(nlp: Language, paths: Paths, file: str | Path) -> Iterator[Example]:
+    """A line of the file is `{"id": a tree's, "section": its number, "ratings": {title: 0 to 1}}`."""
+    ratings: defaultdict[str, dict[int, dict[str, float]]] = defaultdict(dict)
+    for where, record in read_records(file):
+        if not {"id", "section", "ratings"} <= record.keys():
+            raise InputError(f'{where}: a rating needs "id", "section" and "ratings"')
+        ratings[record["id"]].setdefault(record["section"], {}).update(record["ratings"])
+    trees = [tree for tree in read_trees(paths) if tree[1].id in ratings]
+    if not trees:
+        raise InputError(f"{file}: no tree has the id of any rating")
+    for source, document in trees:
+        example = make_example(nlp, source, document, give_tree=True)
+        example.reference.user_data["ratings"] = ratings[document.id]
+        yield example
 
 
 def _sample(trees: list[tuple[str, Document]], words: int) -> list[tuple[str, Document]]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
@@ -16,6 +17,7 @@ from ..common.document.layout import Heading
 from ..common.document.sections import Section, nest
 from ..common.runtime.errors import InputError
 from ..sections import format_1
+from ..sections.features import Encoders
 from ..sections.growing import Limits
 from ..sections.model import BoundaryModel
 from ..sections.stretches import Sectioner
@@ -26,11 +28,11 @@ from .corpus import source_of
 class Segmenter(LearningPipe):
     """Keeps the author's headings, and generates sections where there are none."""
 
-    bundled = PIPELINE / "toc_segmenter"
-
     def __init__(self, *arguments: Any, limits: Limits, **settings: Any) -> None:
         super().__init__(*arguments, **settings)
-        self.limits = limits
+        self.limits, self.encoders = limits, Encoders(self.encoder, self.context)
+        self.bundled = PIPELINE / ("accurate_sections" if self.context else "toc_segmenter")
+        self.boundaries: BoundaryModel
         self._source_sizes: Counter[str] = Counter()
         self._passage_maker: PassageMaker | None = None
 
@@ -49,7 +51,7 @@ class Segmenter(LearningPipe):
         given = nest(prose.layout.headings, len(prose.text))
         headings = [Heading(section.start, section.depth, section.title) for section in given]
         if not prose.layout.whole_tree:
-            headings = Sectioner(prose, self.boundaries, self.encoder, self.limits).headings(
+            headings = Sectioner(prose, self.boundaries, self.encoders, self.limits).headings(
                 headings
             )
         deepest = self.limits.max_depth
@@ -64,11 +66,15 @@ class Segmenter(LearningPipe):
         get_examples: Callable[[], Iterable[Example]],
         *,
         nlp: Language | None = None,
-        cues: int = 1000,
+        start_from: str | None = None,
+        cues: int = 1500,
         width: int | None = None,
         reaches: Sequence[int] | None = None,
     ) -> None:
-        """Make a new network that knows `cues` words. A pretrained one is kept, to train on."""
+        """Make a new network that knows `cues` words. A pretrained one is kept, to train on.
+
+        start_from: a saved pipeline's folder, or "spacy_toc"; its network is fine-tuned.
+        """
         if self.pretrained:
             return
         texts = [
@@ -81,10 +87,14 @@ class Segmenter(LearningPipe):
         self._source_sizes = Counter()
         for source, prose in texts:
             self._source_sizes[source] += len(prose.types)
+        if start_from:
+            self.from_disk(Path(PIPELINE if start_from == "spacy_toc" else start_from, self.name))
+            self.boundaries.also_read(texts[0][1], self.encoders)
+            return
         sizes = {"width": width, "reaches": reaches and list(reaches)}
         self.model.attrs.update({name: size for name, size in sizes.items() if size})
         words = choose_cues(texts, cues)
-        self.boundaries = BoundaryModel.start(self.model, words, texts[0][1], self.encoder)
+        self.boundaries = BoundaryModel.start(self.model, words, texts[0][1], self.encoders)
         self.has_weights, self._passage_maker = True, None
 
     def learn(self, examples: list[Example], drop: float) -> float:
@@ -94,7 +104,7 @@ class Segmenter(LearningPipe):
     def _passages(self, example: Example) -> list[TrainingPassage]:
         """Each example's features are computed once."""
         maker = self._passage_maker = self._passage_maker or PassageMaker(
-            self.boundaries, self.encoder, self._source_sizes
+            self.boundaries, self.encoders, self._source_sizes
         )
         gold = [(section.start, section.depth) for section in get_sections(example.reference)]
 

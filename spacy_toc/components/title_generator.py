@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from ..titles.training.trainer import TitleTrainer
 
 _NETWORK_EPOCHS = 8
+_LATER_STAGES = "networks", "ratings", "global"
 
 
 class TitleGenerator(LearningPipe):
@@ -50,7 +51,8 @@ class TitleGenerator(LearningPipe):
         if min(settings.shortlist, settings.local_beam, settings.global_beam + 1) < 1:
             raise InputError(f"{self.name}: shortlist and local_beam start at 1, global_beam at 0")
         self.settings = settings
-        self.bundled = PIPELINE / ("toc_title_generator" if settings.proposes else "paper_titles")
+        self._base = PIPELINE / ("toc_title_generator" if settings.proposes else "paper_titles")
+        self.bundled = PIPELINE / "accurate_titles" if self.context else self._base
         self.titler: Titler
         self._trainer: TitleTrainer | None = None
         # By content, since `spacy train` reads the corpus once to initialise and once to train.
@@ -91,7 +93,7 @@ class TitleGenerator(LearningPipe):
         prose = prose_of(doc, self.upstream)
         tags = upstream_tags(doc, prose) if "tags" in self.upstream else None
         text = TitleText(prose, self.titler.tagger if tags is None else tags, self.encoder)
-        text.clusters = _lower_case(doc._.brown_clusters or {})
+        text.clusters, text.context = _lower_case(doc._.brown_clusters or {}), self.context
         return Shortlist(text, Tree.over(prose, sections), self.settings.shortlist)
 
     def is_annotated(self, reference: Doc) -> bool:
@@ -110,17 +112,18 @@ class TitleGenerator(LearningPipe):
     ) -> None:
         """Prepare to train one stage. A pretrained component stays as it is.
 
-        stage: "local", or "global" once `start_from` has a trained local model.
+        stage: "local". Once `start_from` has a local model: "networks" trains those alone,
+            "ratings" the local perceptron alone, and "global" the global one.
         start_from: a saved pipeline's folder, or "spacy_toc"; its weights are fine-tuned.
         clusters: a `paths` file, for a pipeline that has no `brown_cluster_tagger`.
         tagger: a tagger's file, in place of the bundled one.
         """
         if self.pretrained:
             return
-        if stage not in ("local", "global") or (stage == "global" and not start_from):
-            raise InputError(f'{self.name}: stage is "local", or "global" with start_from')
+        if stage != "local" and not (start_from and stage in _LATER_STAGES):
+            raise InputError(f'{self.name}: stage is "local", or with start_from {_LATER_STAGES}')
         is_saved = start_from and start_from != "spacy_toc"
-        self.from_disk(Path(start_from or "", self.name) if is_saved else self.bundled)
+        self.from_disk(Path(start_from or "", self.name) if is_saved else self._base)
         if not start_from:
             own = Tagger.load(srsly.read_msgpack(tagger)) if tagger else self.titler.tagger
             self.titler = Titler(own, ClusterPrefixes.of({}), None)
@@ -131,7 +134,7 @@ class TitleGenerator(LearningPipe):
         ):
             self._use_clusters(clusters, nlp)
         self._trainer = self._new_trainer(stage, network_epochs)
-        if stage == "local":
+        if stage in ("local", "networks"):
             if not (trees := self._trees(self.annotated(get_examples()))):
                 raise InputError("the training corpus has no titled section with any text")
             self._trainer.start(self.model, trees)
@@ -163,7 +166,8 @@ class TitleGenerator(LearningPipe):
         if key not in self._gold_trees:
             titles = [section.title or "" for section in sections]
             words = len(prose_of(doc, self.upstream).types) and self.shortlist(doc, sections)
-            self._gold_trees[key] = GoldTree(source_of(example), words, titles) if words else None
+            known = titles, example.reference.user_data.get("ratings", {})
+            self._gold_trees[key] = GoldTree(source_of(example), words, *known) if words else None
         if (tree := self._gold_trees[key]) and doc._.brown_clusters:
             tree.words.text.clusters = _lower_case(doc._.brown_clusters)
         return tree

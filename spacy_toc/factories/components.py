@@ -33,6 +33,7 @@ def make_brown_cluster_tagger(nlp: Language, name: str, pretrained: bool) -> Any
     assigns=["doc.spans", "doc._.toc_sections"],
     default_config={
         **SHARED_CONFIG,
+        "context": None,
         "max_depth": None,
         "sections": None,
         "min_words": None,
@@ -41,7 +42,7 @@ def make_brown_cluster_tagger(nlp: Language, name: str, pretrained: bool) -> Any
         "tidy": None,
         "model": {
             "@architectures": "spacy_toc.BoundaryNetwork.v1",
-            "width": 48,
+            "width": 56,
             "reaches": [1, 2, 1, 6, 24, 512],
             "id_width": 16,
         },
@@ -58,6 +59,7 @@ def make_toc_segmenter(
     name: str,
     model: Any,
     encoder: Any,
+    context: Any,
     scorer: Any,
     upstream: list[str],
     pretrained: bool,
@@ -74,7 +76,7 @@ def make_toc_segmenter(
 
     shared = {"encoder": encoder, "scorer": scorer, "upstream": upstream, "pretrained": pretrained}
     limits = Limits(max_depth, sections, min_words, max_words, list_penalty, tidy)
-    return Segmenter(nlp.vocab, model, name, limits=limits, **shared)
+    return Segmenter(nlp.vocab, model, name, limits=limits, context=context, **shared)
 
 
 @Language.factory(
@@ -83,6 +85,7 @@ def make_toc_segmenter(
     assigns=["doc.spans", "doc._.toc_sections"],
     default_config={
         **SHARED_CONFIG,
+        "context": None,
         "features": ["proposals"],
         "shortlist": 32,
         "local_beam": 10,
@@ -103,6 +106,7 @@ def make_toc_title_generator(
     name: str,
     model: Any,
     encoder: Any,
+    context: Any,
     scorer: Any,
     upstream: list[str],
     pretrained: bool,
@@ -118,4 +122,4 @@ def make_toc_title_generator(
 
     shared = {"encoder": encoder, "scorer": scorer, "upstream": upstream, "pretrained": pretrained}
     settings = Settings(tuple(features), shortlist, local_beam, global_beam, roles)
-    return TitleGenerator(nlp.vocab, model, name, settings=settings, **shared)
+    return TitleGenerator(nlp.vocab, model, name, settings=settings, context=context, **shared)

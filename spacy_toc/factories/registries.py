@@ -40,6 +40,7 @@ def make_tree_corpus(
     limit: int = 0,
     words_per_source: int = 0,
     introductions: bool = False,
+    ratings: str | None = None,
 ) -> Callable[[Language], Iterable[Example]]:
     """Trees of titled sections as examples. `give_tree` leaves only the titles to predict."""
     from ..components.corpus import TreeCorpus
@@ -50,6 +51,7 @@ def make_tree_corpus(
         limit=limit,
         words_per_source=words_per_source,
         introductions=introductions,
+        ratings=ratings,
     )
 
 
@@ -71,12 +73,12 @@ def make_vocab_encoder() -> Any:
 
 @registry.misc("spacy_toc.TransformerEncoder.v1")
 def make_transformer_encoder(
-    name: str, revision: str | None = None, max_tokens: int = 128, threads: int = 1
+    name: str, revision: str | None = None, max_tokens: int = 128, threads: int = 1, layers: int = 0
 ) -> Any:
     """A pretrained transformer, by its name on Hugging Face or its folder."""
     from ..common.ml.transformer import TransformerEncoder
 
-    return TransformerEncoder(name, revision, max_tokens, threads)
+    return TransformerEncoder(name, revision, max_tokens, threads, layers)
 
 
 @registry.architectures("spacy_toc.RowNetwork.v1")

@@ -22,7 +22,15 @@ FIRST_WORD_ID = 5
 OPENING, CLOSING, SAMPLE = 20, 12, 32
 
 _ops = NumpyOps()
+_READ_IN_CONTEXT = 20  # Tokens.
 _MOST_WORDS = 60_000  # Longer texts all count as books.
+
+
+class Encoders(NamedTuple):
+    """One for single words and, optionally, one that reads each unit's opening."""
+
+    words: Encoder
+    context: Encoder | None = None
 
 
 class _Uses(NamedTuple):
@@ -41,9 +49,10 @@ class Describer:
     """
 
     def __init__(
-        self, prose: Prose, cues: Mapping[str, int], encoder: Encoder, *, foreign: bool
+        self, prose: Prose, cues: Mapping[str, int], encoders: Encoders, *, foreign: bool
     ) -> None:
-        self.prose, self.encoder, self.foreign = prose, encoder, foreign
+        self.prose, self.foreign = prose, foreign
+        self.encoder, self.context = encoders
         lexicon = prose.lexicon
         is_word, is_stop = lexicon.is_word, lexicon.is_stop
         known = np.fromiter(map(cues.get, lexicon.lowers, repeat(0)), np.int16, len(is_word))
@@ -68,7 +77,22 @@ class Describer:
             "cohesion of meanings": np.zeros_like(of_stems),
             "generality": np.zeros((len(part), 2)),
         }
+        if self.context:
+            features |= self._in_context(self.context, part, spans)
         return features, self._cue_ids(part)
+
+    def _in_context(
+        self, encoder: Encoder, part: Units, spans: cohesion.Windows
+    ) -> dict[str, np.ndarray]:
+        vectors = np.zeros((len(part), encoder.width), np.float32)
+        if not self.foreign:
+            lasts = np.minimum(part.bounds[:-1] + _READ_IN_CONTEXT, part.bounds[1:]) - 1
+            extents = zip(self.prose.starts[part.bounds[:-1]], self.prose.ends[lasts])
+            vectors += encoder.encode([self.prose.text[start:end] for start, end in extents])
+        vectors -= vectors.mean(axis=0)
+        twice = np.stack([vectors, vectors])
+        cosines = cohesion.Cosines(twice, np.einsum("kij,kij->ki", twice, twice))
+        return {"in context": 4 * vectors, "cohesion in context": 2 * cosines.all(spans).T}
 
     def _shape(self, units: Units, part: Units) -> dict[str, np.ndarray]:
         positions = part.positions

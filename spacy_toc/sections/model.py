@@ -8,13 +8,12 @@ from typing import Any
 import numpy as np
 from thinc.api import Model
 
-from ..common.ml.encoders import Encoder
 from ..common.ml.layers import Rows
 from ..common.ml.networks import Network, PassageNetwork
 from ..common.ml.vectors import sigmoid
 from ..common.text.prose import Prose
 from ..common.text.ragged import columns
-from .features import FIRST_WORD_ID, Describer
+from .features import FIRST_WORD_ID, Describer, Encoders
 from .units import Units, find_units
 
 LEVELS = 3  # Outputs: a section of depth 1 starts here; of depth 1 or 2; of any depth.
@@ -34,24 +33,29 @@ class BoundaryModel:
 
     @classmethod
     def start(
-        cls, model: Model, cues: Sequence[str], sample: Prose, encoder: Encoder
+        cls, model: Model, cues: Sequence[str], sample: Prose, encoders: Encoders
     ) -> "BoundaryModel":
         """Return an untrained model that reads all the features there are."""
         units = find_units(sample)
-        features, ids = Describer(sample, {}, encoder, foreign=False).describe(units, slice(0, 1))
+        features, ids = Describer(sample, {}, encoders, foreign=False).describe(units, slice(0, 1))
         rows = Rows(columns(*features.values()), ids)
         id_range = FIRST_WORD_ID + len(cues)
         network = PassageNetwork.start(model, list(features), rows, id_range, _FIRST_LOGITS)
         return cls(sample.lexicon.language.code, list(cues), network)
 
+    def also_read(self, sample: Prose, encoders: Encoders) -> None:
+        """Prepare to learn from any features that the network has not read so far."""
+        described = self.describer(sample, encoders).describe(find_units(sample), slice(0, 1))
+        self.network.also_read(described[0])
+
     @cached_property
     def _cue_ids(self) -> dict[str, int]:
         return {cue: number for number, cue in enumerate(self.cues, FIRST_WORD_ID)}
 
-    def describer(self, prose: Prose, encoder: Encoder, *, foreign: bool = False) -> Describer:
+    def describer(self, prose: Prose, encoders: Encoders, *, foreign: bool = False) -> Describer:
         """Prepare to describe the units of one text."""
         foreign |= prose.lexicon.language.code != self.lang
-        return Describer(prose, self._cue_ids, encoder, foreign=foreign)
+        return Describer(prose, self._cue_ids, encoders, foreign=foreign)
 
     def chances(self, describer: Describer, units: Units, list_penalty: float) -> np.ndarray:
         """Return, for each unit and level, the chance that a section starts there."""
@@ -80,7 +84,7 @@ class BoundaryModel:
         """Take what `dump` returned."""
         network = PassageNetwork.load(model, stored["network"])
         return cls(
-            stored["lang"], stored["cues"], network, stored["flow_limit"], stored.get("tidy", True)
+            stored["lang"], stored["cues"], network, stored["flow_limit"], stored["tidy"]
         )
 
 

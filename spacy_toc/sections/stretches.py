@@ -8,10 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from ..common.document.layout import Heading
-from ..common.ml.encoders import Encoder
 from ..common.text.prose import Prose
 from .apparatus import Part, find_apparatus
 from .features import Describer
+from .features import Encoders
 from .grouping import flattened, without_loose_parents
 from .growing import FEWEST_WORDS, Limits, TreeBuilder
 from .model import BoundaryModel
@@ -42,9 +42,9 @@ class Sectioner:
     """Generates the sections of one text."""
 
     def __init__(
-        self, prose: Prose, model: BoundaryModel, encoder: Encoder, limits: Limits
+        self, prose: Prose, model: BoundaryModel, encoders: Encoders, limits: Limits
     ) -> None:
-        self.prose, self.model, self.encoder, self.limits = prose, model, encoder, limits
+        self.prose, self.model, self.encoders, self.limits = prose, model, encoders, limits
         self.tidy = model.tidy if limits.tidy is None else limits.tidy
         self.words = word_starts(prose.text)
 
@@ -144,7 +144,7 @@ class Sectioner:
 
     @cached_property
     def _describer(self) -> Describer:
-        return self.model.describer(self.prose, self.encoder)
+        return self.model.describer(self.prose, self.encoders)
 
     @cached_property
     def _sentences(self) -> np.ndarray:

@@ -11,12 +11,11 @@ import numpy as np
 from thinc.api import set_dropout_rate
 
 from ..common.document.layout import Block, Layout
-from ..common.ml.encoders import Encoder
 from ..common.ml.layers import Rows
 from ..common.ml.vectors import sigmoid
 from ..common.text.prose import Prose, analyse
 from .decoding import pk_window
-from .features import forget_words
+from .features import Encoders, forget_words
 from .model import LEVELS, BoundaryModel
 from .units import find_units
 
@@ -52,8 +51,8 @@ def choose_cues(texts: Iterable[tuple[str, Prose]], size: int) -> list[str]:
 class PassageMaker:
     """Makes training passages. `sizes` has each source's tokens, so that a large one does not dominate."""
 
-    def __init__(self, model: BoundaryModel, encoder: Encoder, sizes: Counter[str]) -> None:
-        self.model, self.encoder = model, encoder
+    def __init__(self, model: BoundaryModel, encoders: Encoders, sizes: Counter[str]) -> None:
+        self.model, self.encoders = model, encoders
         typical = sum(sizes.values()) / max(len(sizes), 1)
         self.weights = {source: (typical / max(size, 1)) ** 0.5 for source, size in sizes.items()}
         self.random = random.Random(0)
@@ -102,7 +101,7 @@ class PassageMaker:
         midpoints = (units.starts[:-1] + units.starts[1:]) / 2
         for start, depth in gold:
             targets[midpoints.searchsorted(start), min(depth, LEVELS) - 1 :] = 1
-        describer = self.model.describer(prose, self.encoder, foreign=foreign)
+        describer = self.model.describer(prose, self.encoders, foreign=foreign)
         for passage, own in units.passages():
             rows = self.model.network.rows(*describer.describe(units, passage))
             weights = np.zeros((len(rows.ids), 1), np.float32)

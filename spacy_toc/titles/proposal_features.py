@@ -25,7 +25,7 @@ class ProposalFacts:
         tokens, firsts, seconds = proposals.tokens, proposals.firsts, proposals.seconds
         self.content = text.is_content[tokens]
         self.lengths = (tokens != text.end).sum(axis=1)
-        self._last = np.arange(len(tokens)), self.lengths - 1
+        self.last = np.arange(len(tokens)), self.lengths - 1
         self.rows = np.full(tokens.shape, -1)  # In the shortlist.
         owners = proposals.sections[np.nonzero(self.content)[0]]
         self.rows[self.content] = words.rows_of(owners, tokens[self.content])
@@ -65,12 +65,10 @@ class ProposalFacts:
             "first phrase": pick(phrase_numbers, firsts),
             "second phrase": pick(phrase_numbers[:, :_SECOND_PHRASE_NUMBERS], proposals.seconds),
             **{name: values[proposals.sections] for name, values in context.items()},
-            "head's meaning": pick(
-                5 * words.vectors[:, :_HEAD_VECTOR_WIDTH], self.rows[self._last]
-            ),
+            "head's meaning": pick(5 * words.vectors[:, :_HEAD_VECTOR_WIDTH], self.rows[self.last]),
         }
         around = np.column_stack([pick(phrases.starts, firsts) - 1, pick(phrases.ends, firsts)])
-        ends = np.column_stack([proposals.tokens[:, : _ENDS - 1], proposals.tokens[self._last]])
+        ends = np.column_stack([proposals.tokens[:, : _ENDS - 1], proposals.tokens[self.last]])
         tag_ids = CONTEXT_IDS + len(Tag) * np.arange(_ENDS) + text.tags[ends]
         return features, np.column_stack([text.context_ids(around), tag_ids])
 
@@ -79,7 +77,7 @@ class ProposalFacts:
         claims = pick(word_features.claims(self.proposals.words, self.proposals.chances), self.rows)
         lowest = claims.min(axis=1, where=self.content[..., None], initial=2)
         return 2 * columns(
-            claims.sum(axis=1) / self.content.sum(axis=1)[:, None], claims[self._last], lowest
+            claims.sum(axis=1) / self.content.sum(axis=1)[:, None], claims[self.last], lowest
         )
 
     def _expectations(self) -> np.ndarray:
@@ -105,5 +103,5 @@ class ProposalFacts:
             2 * lowest,
             np.log(lowest + 0.005) / 2 + 1,
             2 * chances[:, 0],
-            2 * chances[self._last],
+            2 * chances[self.last],
         )

@@ -8,6 +8,7 @@ from thinc.api import Model
 
 from ..common.ml.networks import Features, Network
 from ..common.ml.vectors import sigmoid
+from .context import read
 from .proposal_features import ProposalFacts
 from .proposals import Phrasebook, Proposals
 from .shortlist import Shortlist
@@ -27,11 +28,11 @@ class Proposer:
 
     def propose(self, words: Shortlist) -> tuple[Proposals, Features]:
         """Return well-formed titles, and what the local perceptron weighs of each."""
-        context = describe_context(words)
-        chances = self._predict("word", describe_words(words, self.record, context))[:, 0]
+        context, reading = describe_context(words), read(words, words.text.context)
+        chances = self._predict("word", describe_words(words, self.record, context, reading))[:, 0]
         stock_scores = np.zeros((words.tree.size, 0))
         if self.phrasebook.stock_titles:
-            stock_scores = self._predict("stock", describe_sections(words, context))
+            stock_scores = self._predict("stock", describe_sections(words, context, reading))
         facts = ProposalFacts(Proposals(words, chances, self.phrasebook, stock_scores))
         return facts.proposals, ratings(facts, self._predict("title", facts.describe(context)))
 

@@ -72,6 +72,7 @@ class TitleText:
         """In place of a `tagger`, give each token's `Tag`."""
         self.prose, self.size, self.encoder = prose, len(prose.types), encoder
         self.clusters: Mapping[str, str] = {}  # Brown bit strings, by lower-case word.
+        self.context: Encoder | None = None
         self.is_english = prose.lexicon.language.code == "en"
         lexicon, types = prose.lexicon, prose.types
         self._word_ids = defaultdict(count(len(lexicon.lower_index)).__next__, lexicon.lower_index)

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..common.ml.networks import Features
 from ..common.text.ragged import columns, expand, find, group_max, pick, shares
+from .context import Reading
 from .shortlist import OPENING_TOKENS, Shortlist, pair_keys
 from .tagger import Tag
 from .text import Role
@@ -24,7 +25,7 @@ _EPSILON = 1e-6
 
 
 def describe_words(
-    words: Shortlist, record: np.ndarray, context: Features
+    words: Shortlist, record: np.ndarray, context: Features, reading: Reading
 ) -> tuple[Features, np.ndarray]:
     """Return the word network's features and ids. `record` is of other texts' titles."""
     text, sections = words.text, words.sections
@@ -56,11 +57,14 @@ def describe_words(
         "record": columns(
             np.log((chosen + 0.25) / (listed + 5)) + 3, np.log1p(listed) / 3, np.log1p(titled) / 2
         ),
+        **reading.words,
     }
     return features, text.context_ids(words.firsts[:, None] + np.array([-2, -1, 1, 2]))
 
 
-def describe_sections(words: Shortlist, context: Features) -> tuple[Features, np.ndarray]:
+def describe_sections(
+    words: Shortlist, context: Features, reading: Reading
+) -> tuple[Features, np.ndarray]:
     """Return the features and ids by which stock titles are chosen."""
     text, tree = words.text, words.tree
     starts = tree.starts[:-1]
@@ -71,6 +75,7 @@ def describe_sections(words: Shortlist, context: Features) -> tuple[Features, np
         "opening tags": 10 * shares(owners, text.tags[tokens], tree.size, len(Tag)),
         "meaning": 5 * words.centroids[:-1],
         "own meaning": 5 * (words.centroids[:-1] - words.centroids[-1]),
+        **reading.sections,
     }
     return features, text.context_ids(starts[:, None] + np.arange(3))
 

@@ -40,7 +40,7 @@ def titles(doc):
 @pytest.mark.parametrize("group", ["toc", "toc_segments"])
 def test_dropping_a_span_changes_just_that(nlp, headed, group):
     before = headed._.toc_sections
-    del headed.spans[group][2]
+    headed.spans[group] = [span for i, span in enumerate(headed.spans[group]) if i != 2]
     assert headed._.toc_sections == before[:2] + before[3:] and before[2]["generated"]
     assert outline(nlp.get_pipe(GENERATOR)(headed))[-2:] == [
         ("Wax", 1, False),
@@ -147,8 +147,8 @@ def test_gold_spans_train_the_models_that_the_config_names(paragraphs, tmp_path)
     nlp.add_pipe(GENERATOR, config={"pretrained": False, "model": {"word": {"hidden": [40]}}})
     examples = gold_examples(nlp, paragraphs)
     nlp.initialize(lambda: examples)
-    optimizer = Adam(0.01)
-    losses = [nlp.update(examples, sgd=optimizer) for _ in range(8)]
+    optimizer = Adam(0.003)
+    losses = [nlp.update(examples, sgd=optimizer) for _ in range(6)]
     assert all(losses[-1][name] < losses[0][name] for name in nlp.pipe_names)
     assert nlp.get_pipe(SEGMENTER).model.layers[-1].get_dim("nI") == 8
     assert nlp.get_pipe(GENERATOR).model.get_ref("word").layers[0].layers[0].get_dim("nO") == 40

@@ -8,11 +8,13 @@ A span that a user made has no `id_`.
 """
 
 import json
+import struct
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+import srsly
 from spacy.tokens import Doc, Span
 
 from ..document.sections import Section, nest, with_depths
@@ -22,6 +24,7 @@ from .docs import layout_of, span_of, text_of
 SEGMENTS, TITLED = "toc_segments", "toc"
 _FORMAT_1_KEY: Any = "._.", "toc_sections", None, None
 
+_PACKED_SPAN = struct.Struct(">QQQllll")  # As `SpanGroup.to_bytes` writes one.
 _Read = tuple[Section, bool]  # And whether a component wrote its span.
 
 
@@ -53,8 +56,8 @@ def get_sections(doc: Doc) -> list[Section]:
     """Return the outline that the spans hold, or else the author's headings."""
     if not has_outline(doc):
         return nest(layout_of(doc).headings, len(text_of(doc)))
-    segments = [_segment(span) for span in doc.spans.get(SEGMENTS, ())]
-    titled = [_titled(span) for span in doc.spans.get(TITLED, ())]
+    segments = [_segment(span) for span in _spans(doc, SEGMENTS)]
+    titled = [_titled(span) for span in _spans(doc, TITLED)]
     if SEGMENTS in doc.spans and TITLED in doc.spans:
         sections = _edited(segments, titled)
     else:
@@ -63,6 +66,26 @@ def get_sections(doc: Doc) -> list[Section]:
     if not all(is_ours for _, is_ours in segments):
         _restore_details(doc, sections)
     return sections
+
+
+def _spans(doc: Doc, key: str) -> list[Span]:
+    """Merging tokens leaves a group's token numbers stale, and its characters right: mend it."""
+    if key not in doc.spans:
+        return []
+    stored = list(map(_PACKED_SPAN.unpack, srsly.msgpack_loads(doc.spans[key].to_bytes())["spans"]))
+    if not all(_fits(doc, *fields[3:]) for fields in stored):
+        name = doc.vocab.strings.__getitem__
+        doc.spans[key] = [
+            span_of(doc, start, end, name(label), name(kb_id), name(id_))
+            for id_, kb_id, label, _, _, start, end in stored
+        ]
+    return list(doc.spans[key])
+
+
+def _fits(doc: Doc, first: int, last: int, start: int, end: int) -> bool:
+    if not first < last <= len(doc):
+        return last <= len(doc)
+    return (doc[first].idx, doc[last - 1].idx + len(doc[last - 1])) == (start, end)
 
 
 def _segment(span: Span) -> _Read:

@@ -28,6 +28,7 @@ class LearningPipe(StoredWeights, TrainablePipe):
         upstream: Sequence[str],
         pretrained: bool,
         scorer: Callable | None,
+        context: Encoder | None = None,
     ) -> None:
         check_type(f"{name}: model", model, Model)
         check_type(f"{name}: encoder", encoder, Encoder)
@@ -35,7 +36,10 @@ class LearningPipe(StoredWeights, TrainablePipe):
             raise InputError(f"{name}: unknown upstream {sorted(unknown)}; choose from {UPSTREAM}")
         TrainablePipe.__init__(self, vocab, model, name)
         encoder.bind(vocab)
-        self.encoder = encoder
+        if context is not None:
+            check_type(f"{name}: context", context, Encoder)
+            context.bind(vocab)
+        self.encoder, self.context = encoder, context
         self.upstream = frozenset(upstream)
         self.pretrained = pretrained
         self.scorer = scorer

@@ -44,7 +44,13 @@ class Encoder:
         """Return a row for each word or longer text; zeros for one that is unknown."""
         raise NotImplementedError
 
-    @property
+    def encode_words(self, texts: Sequence[Sequence[str]]) -> list[np.ndarray]:
+        """Return for each text, given as words, a row for each word. Context may change it."""
+        distinct = {word: row for row, word in enumerate({w for words in texts for w in words})}
+        vectors = self._checked([*distinct, "word"])
+        return [vectors[[distinct[word] for word in words]] for words in texts]
+
+    @cached_property
     def width(self) -> int:
         """The length of the rows that `encode` returns."""
         return int(self.encode(["word"]).shape[1])

@@ -73,8 +73,29 @@ class Network:
     def rows(self, features: Features, ids: np.ndarray) -> Rows:
         """Set the network's own features side by side."""
         if unknown := [name for name in self.features if name not in features]:
-            raise InputError(f"the weights need the feature {unknown[0]!r}: upgrade spacy-toc")
-        return Rows(columns(*(features[name] for name in self.features)), ids)
+            raise InputError(
+                f"the weights need the feature {unknown[0]!r}: give the component the context "
+                "encoder that it was trained with, or upgrade spacy-toc"
+            )
+        numbers = columns(*(features[name] for name in self.features))
+        if numbers.shape[1] != self.shape["numbers"]:
+            raise InputError("the weights are for an encoder of another width: train them anew")
+        return Rows(numbers, ids)
+
+    def also_read(self, features: Features) -> None:
+        """Add the features that it lacks, with weights of zero, so that it can be trained on."""
+        added = {name: values for name, values in features.items() if name not in self.features}
+        if not added:
+            return
+        before, earlier = self.shape["numbers"], dump_parameters(self.model)
+        self.features += added
+        self.shape["numbers"] += (width := columns(*added.values()).shape[1])
+        self._initialize(np.zeros((1, self.shape["outputs"]), np.float32))
+        widened = [
+            old if old.shape == new.shape else np.insert(old, [before] * width, 0, axis=1)
+            for old, new in zip(earlier, dump_parameters(self.model))
+        ]
+        load_parameters(self.model, widened)
 
     def predict(self, rows: Rows) -> np.ndarray:
         """Apply the model to any number of separate rows, none included."""

@@ -27,23 +27,28 @@ class _Loaded(NamedTuple):
 class Transformer:
     """A model by its name on Hugging Face or its folder. It is loaded at first use."""
 
-    def __init__(self, name: str, revision: str | None, max_tokens: int, threads: int) -> None:
+    def __init__(
+        self, name: str, revision: str | None, max_tokens: int, threads: int, layers: int = 0
+    ) -> None:
+        """`layers` runs only so many of the first ones."""
         require_libraries()
-        self.name, self.revision, self.max_tokens, self.threads = (
-            name,
-            revision,
-            max_tokens,
-            threads,
-        )
+        self.name, self.revision, self.layers = name, revision, layers
+        self.max_tokens, self.threads = max_tokens, threads
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_loaded"}
 
     def run(self, inputs: Sequence[Any]) -> Iterator[tuple[list[int], list[Any], Any]]:
-        """Yield, batch by batch: which texts or pairs of texts, their encodings, and the output."""
+        """Yield, batch by batch: which inputs, their encodings, and the output.
+
+        An input is a text, a tuple of two, or a list of words.
+        """
         tokenizer, model, _ = self._loaded
         encodings = [
-            tokenizer.encode(*([text] if isinstance(text, str) else text)) for text in inputs
+            tokenizer.encode(*given)
+            if isinstance(given, tuple)
+            else tokenizer.encode(given, is_pretokenized=isinstance(given, list))
+            for given in inputs
         ]
         order = sorted(range(len(inputs)), key=lambda i: len(encodings[i]))  # To pad little.
         for first in range(0, len(order), _BATCH):
@@ -69,7 +74,7 @@ class Transformer:
                 name.removeprefix("bert.").removeprefix("roberta."): w for name, w in stored.items()
             }
             tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-            spec = _specify(config, weights)
+            spec = _specify(config, weights, self.layers)
         except (InputError, MemoryError):
             raise
         except Exception as error:  # These libraries raise bare exceptions for a damaged file.
@@ -105,7 +110,7 @@ class TransformerEncoder(Transformer, Encoder):
 
     @cached_property
     def fingerprint(self) -> str:
-        return f"{self.name}@{self.revision}"
+        return f"{self.name}@{self.revision}:{self.layers}"
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         vectors: list[Any] = [None] * len(texts)
@@ -114,8 +119,18 @@ class TransformerEncoder(Transformer, Encoder):
                 vectors[i] = states[: len(encoding)].mean(axis=0)
         return unit_length(np.array(vectors, np.float32))
 
+    def encode_words(self, texts: Sequence[Sequence[str]]) -> list[np.ndarray]:
+        vectors: list[Any] = [None] * len(texts)
+        for which, encodings, output in self.run(list(map(list, texts))):
+            for i, encoding, states in zip(which, encodings, np.asarray(output.last_hidden_state)):
+                sums = np.zeros((len(texts[i]) + 1, states.shape[1]), np.float32)
+                owners = [-1 if word is None else word for word in encoding.word_ids]
+                np.add.at(sums, owners, states[: len(owners)])
+                vectors[i] = unit_length(sums[:-1])
+        return vectors
 
-def _specify(config: dict[str, Any], weights: _Weights) -> Any:
+
+def _specify(config: dict[str, Any], weights: _Weights, layers: int) -> Any:
     """Hand the weights to CTranslate2 under its own names. Its converter would need PyTorch."""
     from ctranslate2 import specs
     from ctranslate2.specs.common_spec import Activation, EmbeddingsMerge
@@ -129,7 +144,7 @@ def _specify(config: dict[str, Any], weights: _Weights) -> Any:
         (name for name in ("classifier.dense", "pooler.dense") if f"{name}.weight" in weights), None
     )
     encoder = specs.TransformerEncoderSpec(
-        config["num_hidden_layers"],
+        min(layers or config["num_hidden_layers"], config["num_hidden_layers"]),
         config["num_attention_heads"],
         pre_norm=False,
         activation=Activation.RELU if config["hidden_act"] == "relu" else Activation.GELU,

@@ -1,7 +1,7 @@
 """Compare words and candidate titles with the author's titles."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -19,6 +19,7 @@ class GoldTree:
     source: str
     words: Shortlist
     titles: Sequence[str]
+    ratings: Mapping[int, Mapping[str, float]] = field(default_factory=dict)  # By section.
 
     @cached_property
     def word_labels(self) -> np.ndarray:
@@ -27,10 +28,13 @@ class GoldTree:
         return hits / np.maximum(parts, 1)
 
     def rouge_of(self, titles: Sequence[str]) -> np.ndarray:
-        """Return the ROUGE-1 of some titles, in a row for each section."""
-        offered, gold = ([set(self.stems(t)) for t in some] for some in (titles, self.titles))
+        """Return the squared ROUGE-1 of some titles' content words, in a row for each section."""
+        empty = set(self.stems("a an and for in of the to"))
+        offered, gold = (
+            [set(self.stems(t)) - empty for t in some] for some in (titles, self.titles)
+        )
         rouge = [[2 * len(a & b) / max(len(a) + len(b), 1) for a in offered] for b in gold]
-        return np.array(rouge, np.float32).reshape(len(gold), len(offered))
+        return np.array(rouge, np.float32).reshape(len(gold), len(offered)) ** 2
 
     def overlaps(self, sections: np.ndarray, tokens: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Count the ROUGE tokens in each token, and those of them in its section's gold title."""

@@ -11,8 +11,9 @@ from ...common.ml.layers import Rows
 from ...common.ml.networks import Features, Network
 from ...common.ml.vectors import sigmoid
 from ...common.text.ragged import columns
+from ..context import read
 from ..proposal_features import PROPOSAL_IDS, ProposalFacts
-from ..proposals import Phrasebook, Proposals
+from ..proposals import Kind, Phrasebook, Proposals
 from ..proposer import Proposer, ratings
 from ..word_features import describe_context, describe_sections, describe_words
 from .gold import GoldTree
@@ -53,22 +54,24 @@ class ProposerTrainer:
 
     @classmethod
     def start(
-        cls, model: Model, trees: Sequence[GoldTree], earlier: Proposer | None
+        cls, model: Model, trees: Sequence[GoldTree], earlier: Proposer | None, *, recount: bool
     ) -> "ProposerTrainer":
-        """Count the tables, and make the networks that an `earlier` proposer lacks."""
+        """Make the networks that an `earlier` proposer lacks, and `recount` its tables."""
         proposer = earlier or Proposer(empty_record(), Phrasebook({}, [], []))
         trainer, groups = cls(proposer), groups_of(trees)
         records = records_of(trees, groups)
-        proposer.record = proposer.record + sum(records.values())
+        record = sum(records.values(), proposer.record * recount)
         # What a network learns of a word's record must hold for texts that did not write it.
-        others = {group: np.maximum(proposer.record - own, 0) for group, own in records.items()}
+        others = {group: np.maximum(record - own, 0) for group, own in records.items()}
         trainer._records = {tree: others[group] for tree, group in zip(trees, groups)}
         # A source weighs as the square root of its size, so that no house style takes over.
         sizes = Counter(tree.source for tree in trees for _ in tree.titles)
         typical = sizes.total() / sum(size**0.5 for size in sizes.values())
         trainer._source_weights = {source: typical / size**0.5 for source, size in sizes.items()}
-        proposer.phrasebook = learn_phrasebook(trees, groups, proposer.phrasebook)
-        proposer.networks.pop("stock", None)
+        if recount:
+            proposer.record = record
+            proposer.phrasebook = learn_phrasebook(trees, groups, proposer.phrasebook)
+            proposer.networks.pop("stock", None)
         trainer._add_networks(model, trees[0])
         return trainer
 
@@ -100,40 +103,41 @@ class ProposerTrainer:
         proposals = Proposals(words, chances, self.proposer.phrasebook, stock)
         facts = ProposalFacts(proposals)
         targets = np.column_stack(tree.judge(proposals.sections, proposals.tokens))
+        targets[proposals.kinds == Kind.STOCK, 0] **= 2  # Half a stock title is a wrong one.
         rows = self.proposer.networks["title"].rows(*facts.describe(fixed.context))
         predicted = run("title", rows, proposals.sections, targets)
         return Judged(proposals, ratings(facts, predicted), targets, float(sum(losses)))
 
     def _fixed_parts(self, tree: GoldTree) -> _Fixed:
         if tree not in self._fixed:
-            networks, context = self.proposer.networks, describe_context(tree.words)
+            words, networks = tree.words, self.proposer.networks
+            told = describe_context(words), read(words, words.text.context)
             record = self._records.get(tree, self.proposer.record)
-            numbers, ids = networks["word"].rows(*describe_words(tree.words, record, context))
+            numbers, ids = networks["word"].rows(*describe_words(words, record, *told))
             stock = networks.get("stock")
             self._fixed[tree] = _Fixed(
-                context,
+                told[0],
                 Rows(numbers.astype(np.float16), ids.astype(np.int16)),
-                stock.rows(*describe_sections(tree.words, context)) if stock else None,
+                stock.rows(*describe_sections(words, *told)) if stock else None,
                 tree.rouge_of(self.proposer.phrasebook.stock_titles),
             )
         return self._fixed[tree]
 
     def _add_networks(self, model: Model, tree: GoldTree) -> None:
-        words, phrasebook, context = (
-            tree.words,
-            self.proposer.phrasebook,
-            describe_context(tree.words),
-        )
+        words, phrasebook = tree.words, self.proposer.phrasebook
+        context, reading = describe_context(words), read(words, words.text.context)
         stock = np.zeros((words.tree.size, len(phrasebook.stock_titles)))
         proposals = Proposals(words, np.full(words.size, 0.1), phrasebook, stock)
         samples = {
-            "word": describe_words(words, self.proposer.record, context),
-            "stock": describe_sections(words, context),
+            "word": describe_words(words, self.proposer.record, context, reading),
+            "stock": describe_sections(words, context, reading),
             "title": ProposalFacts(proposals).describe(context),
         }
         for name, (features, ids) in samples.items():
             biases = _FIRST_LOGITS[name] * (stock.shape[1] if name == "stock" else 1)
-            if biases and name not in self.proposer.networks:
+            if name in self.proposer.networks:
+                self.proposer.networks[name].also_read(features)
+            elif biases:
                 sample = Rows(columns(*features.values()), ids)
                 self.proposer.networks[name] = Network.start(
                     model.get_ref(name), list(features), sample, PROPOSAL_IDS, biases

@@ -12,6 +12,7 @@ from ..language_models import fit_tag_model
 from ..local_features import id_weights
 from ..perceptron import Perceptron
 from ..titler import Settings, Titler
+from . import ratings
 from .gold import GoldTree
 from .proposer import ProposerTrainer
 
@@ -20,7 +21,7 @@ _EXACT_BONUS = 0.5
 
 
 class TitleTrainer:
-    """Changes `titler` in place. The networks learn from a tree its first `network_epochs` times."""
+    """Changes `titler` in place. The networks learn from a tree `network_epochs` times at most."""
 
     def __init__(self, titler: Titler, settings: Settings, stage: str, network_epochs: int) -> None:
         self.titler, self.settings, self.stage = titler, settings, stage
@@ -28,17 +29,22 @@ class TitleTrainer:
         self._proposer = titler.proposer and ProposerTrainer(titler.proposer)
         self._visits: Counter[GoldTree] = Counter()
         self._lattices: dict[GoldTree, tuple[Lattice, np.ndarray]] = {}
+        self._rated: dict[GoldTree, list[ratings.Rated]] = {}
         titler.local = Perceptron(id_weights(titler.prefixes) | titler.local.averaged)
+        if stage == "ratings":
+            titler.local, titler.score_unit = ratings.first_weights(), None
 
     def start(self, model: Model, trees: Sequence[GoldTree]) -> None:
         """Count all that the local model's features need."""
         titler = self.titler
-        titler.language, titler.score_unit = trees[0].words.text.prose.lexicon.language.code, None
-        if "language_models" in self.settings.features:
+        if recount := self.stage == "local":
+            titler.language = trees[0].words.text.prose.lexicon.language.code
+            titler.score_unit = None
+        if recount and "language_models" in self.settings.features:
             tags = [tree.words.text.tags[tree.reachable_titles] for tree in trees]
             titler.tag_model = fit_tag_model(np.concatenate(tags))
         if self.settings.proposes:
-            self._proposer = ProposerTrainer.start(model, trees, titler.proposer)
+            self._proposer = ProposerTrainer.start(model, trees, titler.proposer, recount=recount)
             titler.proposer = self._proposer.proposer
 
     def update(self, tree: GoldTree, drop: float = 0) -> float:
@@ -47,17 +53,20 @@ class TitleTrainer:
         if self.stage == "global":
             lattice, merits = self._lattice(tree)
             return lattice.learn(titler.global_, max(settings.global_beam, 1), merits)
+        if self.stage == "ratings" and titler.proposer:
+            if tree not in self._rated:
+                self._rated[tree] = ratings.rated_sections(titler.proposer, tree)
+            return sum(ratings.learn(titler.local, section) for section in self._rated[tree])
         features = titler.local_features(tree.words, settings)
         if not (self._proposer and settings.proposes):
             vocabulary, gold = free_search.Vocabulary(tree.words), tree.reachable_titles
             return free_search.learn(titler.local, vocabulary, features, settings.local_beam, gold)
         self._visits[tree] += 1
         judged = self._proposer.judge(tree, drop, learn=self._visits[tree] <= self.network_epochs)
+        if self.stage == "networks":
+            return judged.loss
         merits, weight = judged.targets @ [1, _EXACT_BONUS], self._proposer.weight(tree)
-        proposals, ratings = judged[:2]
-        return judged.loss + ranking.learn(
-            titler.local, proposals, ratings, features, merits, weight
-        )
+        return judged.loss + ranking.learn(titler.local, *judged[:2], features, merits, weight)
 
     def _lattice(self, tree: GoldTree) -> tuple[Lattice, np.ndarray]:
         """The paper's oracle is the candidate with the best ROUGE-1 (section 2.2)."""
