@@ -9,11 +9,13 @@ import numpy as np
 
 from ..index.index import Index
 from ..retrieval.inquiry import Inquiry
+from .readability import is_aside
 
 _OVERHEAD = 8  # Words that a sentence is charged beyond its own, so that short ones do not win.
 _MOST_ITEMS = 8  # Sentences of a list or a listing that an introduction brings.
 _SAME = 0.8  # A near-repeat has this share of the terms of both.
 _MOST_TRIED = 40
+_FROM_A_TITLE = 0.2  # The share of its chance that it hands down. A question hands down all.
 
 
 def hand_down(inquiry: Inquiry, logits: np.ndarray) -> np.ndarray:
@@ -22,7 +24,8 @@ def hand_down(inquiry: Inquiry, logits: np.ndarray) -> np.ndarray:
     labels = np.flatnonzero(inquiry.index.headings.is_label[sentences[:-1]])
     for row in labels[sentences[labels + 1] == sentences[labels] + 1].tolist():
         if np.isfinite(logits[row + 1]):
-            logits[row + 1] = np.logaddexp(logits[row + 1], logits[row])
+            share = 1 if inquiry.index.form["question"][sentences[row]] else _FROM_A_TITLE
+            logits[row + 1] = np.logaddexp(logits[row + 1], logits[row] + np.log(share))
             logits[row] = -np.inf
     return logits
 
@@ -76,12 +79,13 @@ def _likeliest(inquiry: Inquiry, chances: np.ndarray, least_chance: float) -> It
     """The likeliest sentence, then the others by their chance for each word, less near-repeats."""
     index, sentences = inquiry.index, inquiry.focus.sentences
     rates = chances / np.sqrt(index.sentences.costs[sentences] + _OVERHEAD)
+    least = np.where(is_aside(inquiry), 1, np.full(len(chances), least_chance)) * chances.max()
     rates[chances.argmax()] = np.inf
     said: list[set[int]] = []
     for row in (-rates).argsort(kind="stable")[:_MOST_TRIED].tolist():
         terms = set(index.bags.row(sentences[row]).tolist())
         is_new = all(len(terms & other) < _SAME * len(terms | other) for other in said)
-        if is_new and chances[row] >= least_chance * chances.max():
+        if is_new and chances[row] >= least[row]:
             said.append(terms)
             yield int(sentences[row])
 

@@ -14,10 +14,13 @@ from .answering import choose_answers, hand_down
 from .networks import Networks, strongest_features
 from .reranking import Reranker
 from .summarizing import summarize
-from .verdict import Verdict, describe_question, with_certainty
+from .verdict import Verdict, asks_for_a_summary, describe_question, with_certainty
 
 # Unless a request is surely broad, its summary has every sentence that is likely to be the answer.
-_SURELY_BROAD, _LIKELY = 0.9, 0.04
+_SURELY_BROAD, _LIKELY = 0.6, 0.04
+# Less evidence of breadth will do where no source holds this share of the answer.
+_ONE_SOURCE, _DOUBT = 0.99, 0.1
+_LENIENCE = 0.85
 
 
 class Thresholds(NamedTuple):
@@ -63,11 +66,14 @@ class Ranker:
         if not reranker and not any(len(k.positions) for k in inquiry.question.keywords):
             return [], 0  # Without any word of like meaning, the network would only be guessing.
         confidence = verdict.on_topic * verdict.found
-        if verdict.on_topic < thresholds.min_on_topic:
+        # A broad request has few of the documents' words, however much it is about them.
+        if verdict.on_topic < thresholds.min_on_topic * (1 - _LENIENCE * verdict.broad):
             return [], confidence
-        if verdict.broad > thresholds.min_broad:
-            likely = (chances > _LIKELY).sum() * (verdict.broad < _SURELY_BROAD)
-            leads = (-chances).argsort(kind="stable")[: max(1, likely)]
+        by_source = np.bincount(inquiry.index.sources[sentences], chances)
+        could_be_broad = by_source.max() < _ONE_SOURCE or asks_for_a_summary(inquiry)
+        if verdict.broad > thresholds.min_broad * (_DOUBT if could_be_broad else 1):
+            likely = max(1, (chances > _LIKELY).sum()) * (verdict.broad < _SURELY_BROAD)
+            leads = (-chances).argsort(kind="stable")[:likely]
             return self.summarize(inquiry, leads.tolist()), confidence
         picks = []
         for sentence in choose_answers(inquiry, chances, thresholds.min_chance):

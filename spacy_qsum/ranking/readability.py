@@ -71,6 +71,11 @@ def discounts(inquiry: Inquiry) -> np.ndarray:
     return polish * np.where(_bonded(inquiry), 1, _UNBONDED * (len(index.sentences) > _SHORT_TEXT))
 
 
+def is_aside(inquiry: Inquiry) -> np.ndarray | bool:
+    """Among a few sentences even the least likely has a chance, so one must have a bond too."""
+    return len(inquiry.index.sentences) <= _SHORT_TEXT and ~_bonded(inquiry)
+
+
 def _is_chatter(inquiry: Inquiry) -> np.ndarray:
     """Mark the turns of a long talk, which names subjects in passing and seldom repeats them."""
     sentences = inquiry.index.sentences

@@ -23,6 +23,11 @@ class Verdict(NamedTuple):
     broad: float
 
 
+def asks_for_a_summary(inquiry: Inquiry) -> bool:
+    """Whether its wording does."""
+    return bool(inquiry.index.is_english and english.ASKS_FOR_A_SUMMARY.search(inquiry.question.text))
+
+
 def describe_question(inquiry: Inquiry, sentences: Features) -> dict[str, np.ndarray]:
     """Return one row, from the question and from what the answer network is told."""
     index, focus, question = inquiry.index, inquiry.focus, inquiry.question
@@ -60,9 +65,7 @@ def describe_question(inquiry: Inquiry, sentences: Features) -> dict[str, np.nda
             question.text.rstrip().endswith(("?", "？")),
             np.log1p(question.text.count(" ")),
         ],
-        "asks for a summary": [
-            bool(index.is_english and english.ASKS_FOR_A_SUMMARY.search(question.text))
-        ],
+        "asks for a summary": [asks_for_a_summary(inquiry)],
     }
     return {name: np.array([values], np.float32) for name, values in features.items()}
 

@@ -123,10 +123,13 @@ class TitleGenerator(LearningPipe):
         if stage != "local" and not (start_from and stage in _LATER_STAGES):
             raise InputError(f'{self.name}: stage is "local", or with start_from {_LATER_STAGES}')
         is_saved = start_from and start_from != "spacy_toc"
+        sizes = [dict(network.attrs) for network in self.model.layers]
         self.from_disk(Path(start_from or "", self.name) if is_saved else self._base)
-        if not start_from:
+        if not start_from:  # Only the tagger is kept, and the config's sizes hold.
+            for network, own_sizes in zip(self.model.layers, sizes):
+                network.attrs.update(own_sizes)
             own = Tagger.load(srsly.read_msgpack(tagger)) if tagger else self.titler.tagger
-            self.titler = Titler(own, ClusterPrefixes.of({}), None)
+            self.titler = Titler(own, ClusterPrefixes.of({}), None, reach=self.titler.reach)
         if stage == "global":
             self.titler.global_ = Perceptron({})
         elif "clusters" in self.settings.features and (

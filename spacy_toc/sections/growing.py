@@ -58,10 +58,11 @@ class TreeBuilder:
     words: np.ndarray
     limits: Limits
     has_paragraphs: bool = True
+    usual_fewest: int = 0  # Words in a section that the model finds, unless the user says.
 
     def __post_init__(self) -> None:
         usual = FEWEST_WORDS if self.has_paragraphs else _FEWEST_WITHOUT_PARAGRAPHS
-        self._fewest = self.limits.min_words or usual
+        self._fewest = self.limits.min_words or max(usual, self.usual_fewest)
         positions = self.words.searchsorted(self.units)
         self._decoders = [LevelDecoder(c, positions, p) for c, p in zip(self.chances.T, POLICIES)]
 

@@ -22,6 +22,8 @@ _SHORT_TEXT = 200  # Fewer words are one section.
 _FLAT_TEXT = 2500  # Fewer words get no parents.
 _LONGEST_LEAF, _LONGEST_CHAPTER = 4000, 2200
 _CHAPTERS_AN_HOUR = 7, 14
+# The smallest section grows as the root of the text's words: 120 for a paper of 10,000.
+_SMALLEST_SHARE, _SMALLEST_IN_A_BOOK = 1.2, 200
 
 _SPACE, _LETTER, _IDEOGRAPH = range(3)
 _KINDS = np.full(0xA001, _LETTER, np.uint8)  # By code point; the last stands for all higher ones.
@@ -131,9 +133,10 @@ class Sectioner:
         first, last = self._units.starts.searchsorted([start, end]).tolist()
         units = self._units[min(first, last - 1) : last] if last else self._units[0:1]
         chances = self.model.chances(self._describer, units, limits.list_penalty)
-        return TreeBuilder(
-            units.starts, chances, self._sentences, self.words, limits, units.are_paragraphs
-        )
+        fewest = min(_SMALLEST_SHARE * self._size(start, end) ** 0.5, _SMALLEST_IN_A_BOOK)
+        fewest = min(fewest, (limits.max_words or np.inf) / 4) * self.tidy
+        places = units.starts, chances, self._sentences, self.words
+        return TreeBuilder(*places, limits, units.are_paragraphs, int(fewest))
 
     def _size(self, start: int, end: int) -> int:
         return int(self.words.searchsorted(end) - self.words.searchsorted(start))

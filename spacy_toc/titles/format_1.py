@@ -46,6 +46,7 @@ def upgrade(weights: dict[str, Any]) -> dict[str, Any]:
         "local": local,
         "global": global_,
         "score_unit": _SCORE_UNIT,
+        "reach": 0,
     }
 
 

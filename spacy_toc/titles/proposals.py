@@ -54,7 +54,7 @@ class Proposals:
         batches = list(self._phrases(phrasebook.gerunds))
         if self.text.is_english:
             batches += self._joinings(phrasebook)
-        if phrasebook.stock_titles:
+        if phrasebook.stock_titles and words.tree.size > 1:  # A whole text plays no role.
             batches.append(self._stock(phrasebook.stock_titles, stock_scores))
         joined = _Batch(*map(np.concatenate, zip(*batches)))
         sound = np.flatnonzero(

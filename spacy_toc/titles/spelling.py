@@ -17,7 +17,9 @@ from .tree import Tree
 _SPACE_IN_UNSPACED = re.compile(f"(?<=[{UNSPACED_SCRIPTS}]) (?=[{UNSPACED_SCRIPTS}])")
 _ORDINARY_WORD = re.compile(r"[^\W\d_]{2,}(?:['-][^\W\d_]+)*")
 _WORD = re.compile(r"[^\W_]+")
+_LONGEST_ACRONYM = 5
 _NO_WORDS = "Untitled"
+_FRESH_OPTIONS = 5
 
 
 def spell(text: TitleText, titles: np.ndarray) -> list[str]:
@@ -38,7 +40,10 @@ def _forms(text: TitleText, tokens: np.ndarray) -> list[str]:
     """Keep a token's capitals. Where its place explains them, write it as the text mostly does."""
     lexicon, types = text.prose.lexicon, text.prose.types
     opens = (text.left == Role.EDGE) | (text.left == Role.COLON)
-    inner_uses = np.bincount(types[~opens], minlength=len(lexicon.forms))
+    is_upper = (lexicon.flags(str.isupper, lexicon.forms) & (lexicon.lengths > 1))[types]
+    is_shouted = is_upper & (np.roll(is_upper, 1) | np.roll(is_upper, -1))  # "ANY WARRANTY"
+    is_shouted &= (lexicon.lengths[types] > _LONGEST_ACRONYM) | lexicon.is_stop[types]
+    inner_uses = np.bincount(types[~opens & ~is_shouted], minlength=len(lexicon.forms))
     used = np.flatnonzero(inner_uses)
     commonest = used[best_first(lexicon.lower_ids[used], inner_uses[used], 1)[0]]
     usual = np.full(len(text.lowers), -1)
@@ -48,8 +53,10 @@ def _forms(text: TitleText, tokens: np.ndarray) -> list[str]:
         form = lower = text.lowers[word]
         if token < text.size and not lexicon.is_shouted:
             form = lexicon.forms[types[token]]
-            if opens[token] and usual[word] >= 0:
+            if (opens[token] or is_shouted[token]) and usual[word] >= 0:
                 form = lexicon.forms[usual[word]]
+            elif is_shouted[token] and lower.isalpha():
+                form = lower
             elif opens[token] and text.tags[token] != Tag.NAME and form == lower.capitalize():
                 form = lower
         forms.append(form)
@@ -57,9 +64,16 @@ def _forms(text: TitleText, tokens: np.ndarray) -> list[str]:
 
 
 def distinct_titles(
-    tree: Tree, options: Sequence[Iterable[str]], given: Sequence[str | None], language: Profile
+    tree: Tree,
+    options: Sequence[Iterable[str]],
+    given: Sequence[str | None],
+    language: Profile,
+    reach: int = 0,
 ) -> list[str]:
-    """Give each section its first option that no sibling, ancestor or given child title repeats."""
+    """Give each section its first option that no sibling, ancestor or given child title repeats.
+
+    Where it can, it also differs from the `reach` titles before it.
+    """
 
     @cache
     def key(title: str) -> frozenset[str]:
@@ -72,16 +86,18 @@ def distinct_titles(
             among_children[tree.parents[node]].add(key(title))
     lineages: dict[int, frozenset[frozenset[str]]] = {tree.size: frozenset()}
     numbers: dict[tuple[int, str], count[int]] = {}
-    titles = []
+    titles: list[str] = []
     for node, (title, parent) in enumerate(zip(given, tree.parents.tolist())):
         if title is None:
             taken = among_children[parent], among_children[node], lineages[parent]
             listed = list(options[node]) or [_NO_WORDS]
             counter = numbers.setdefault((parent, listed[0]), count(2))
             numbered = (f"{listed[0]} ({number})" for number in counter)
+            recent = set(map(key, titles[max(0, node - reach) :]))
+            fresh = (option for option in listed[:_FRESH_OPTIONS] if key(option) not in recent)
             title = next(
                 option
-                for some in (listed, numbered)
+                for some in (fresh, listed, numbered)
                 for option in some
                 if not any(key(option) in keys for keys in taken)
             )

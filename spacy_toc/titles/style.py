@@ -17,7 +17,7 @@ _HARMONY = 0.45  # Of cosine between two heads, or of the section's length betwe
 _WEAK_OPENINGS = {
     "idle verb": "thinking saying knowing seeing letting wanting needing including containing "
     "depending consisting involving requiring relating corresponding getting making putting "
-    "going taking giving",
+    "going taking giving meaning cried said",
     "idle modifier": "different other good additional useful available specific possible next "
     "preceding typical simple full total",
 }
@@ -100,6 +100,9 @@ def _phrase_faults(phrases: SectionPhrases) -> dict[str, np.ndarray]:
     modifying = np.clip(2 * words.modifying[phrases.head_rows] - 1, 0, 1)
     is_cut_short = (phrases.right[:, Role.NOUN] == 1) & (lengths > 1)
     is_gerund_and_noun = (lengths == 2) & (tags[:, 0] == Tag.GERUND) & (tags[:, 1] == Tag.NOUN)
+    before = text.tags[phrases.starts - 1]
+    follows_a_subject = (before == Tag.AUX) | (before == Tag.PRON) | (before == Tag.ADV)
+    beside_commas = phrases.left[:, Role.COMMA] + phrases.right[:, Role.COMMA]
     is_lone_name = (lengths == 1) & (tags[:, 0] == Tag.NAME)
     return {
         "vague word": vagueness * ((lengths == 1) & ~text.is_capitalised[tokens[:, 0]]),
@@ -107,6 +110,8 @@ def _phrase_faults(phrases: SectionPhrases) -> dict[str, np.ndarray]:
         "chance link": links * ~has_of,  # "Topic with an algorithm"
         "only a modifier": np.maximum(modifying, is_cut_short),  # "Two-stage"
         "never whole": (phrases.whole_counts == 0) & ~once,  # "Tables", for tide tables
+        "verb for a modifier": (tags[:, 0] == Tag.PARTICIPLE) & follows_a_subject,  # "Seen effects"
+        "addressed by name": (tags[:, 0] == Tag.NAME) * text.is_spoken * (beside_commas > 0.6),
         "ambiguous gerund": once & is_gerund_and_noun,  # "Running application"
         # "Park" for Robert E. Park; in talk, "Dave", who is in the room.
         "part of a name": is_lone_name

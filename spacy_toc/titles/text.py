@@ -93,7 +93,7 @@ class TitleText:
         cue = self.roles == Role.CUE
         self.is_announced = np.convolve(cue, [False, True, True, True])[: self.size]
         self.opens_block = (find(prose.block_bounds, sentence_bounds[:-1]) >= 0)[self.sentences]
-        self.is_spoken = 2 * sum(block.kind == "turn" for block in prose.blocks) > len(prose.blocks)
+        self.is_spoken = prose.is_spoken
 
         self._stem_ids = dict(lexicon.stem_index)
         self._added: dict[tuple[str, int], int] = {}

@@ -56,6 +56,7 @@ class Titler:
     local: Perceptron = field(default_factory=lambda: Perceptron({}))
     global_: Perceptron = field(default_factory=lambda: Perceptron({}))
     score_unit: float | None = None  # Unless it is given, the weights imply it.
+    reach: int = 12  # A title avoids repeating so many before it.
 
     def use_clusters(self, clusters: dict[str, str], *, keep: bool) -> None:
         """Start the weights of a table's classes."""
@@ -105,7 +106,7 @@ class Titler:
             choices = lattice.search(self.global_.averaged, settings.global_beam).tolist()
             for listed, choice in zip(options, choices):
                 listed[:0] = listed[choice : choice + 1]
-            titles = distinct_titles(tree, options, given, text.prose.lexicon.language)
+            titles = distinct_titles(tree, options, given, text.prose.lexicon.language, self.reach)
         else:
             titles = [own or (listed or [""])[0] for own, listed in zip(given, options)]
         return [Titled(t, [] if own else c) for t, c, own in zip(titles, candidates, given)]
@@ -131,6 +132,7 @@ class Titler:
             "local": self.local.averaged,
             "global": self.global_.averaged,
             "score_unit": self.score_unit,
+            "reach": self.reach,
         }
 
     @classmethod
@@ -146,6 +148,7 @@ class Titler:
             Perceptron(stored["local"]),
             Perceptron(stored["global"]),
             stored["score_unit"],
+            stored["reach"],
         )
 
 

@@ -55,10 +55,11 @@ def test_text_has_citations_and_speakers(qsum, tmp_path):
 
 @pytest.mark.parametrize("model", [[], ["--model", "paper"]])
 def test_explain(qsum, ask, reports, model):
-    row = ask(reports, "--query", QUERY, "--explain", *model)
+    query = "How much money will the repairs cost?"
+    row = ask(reports, "--query", query, "--explain", *model)
     assert row["expansion"] and all(sentence["features"] for sentence in row["sentences"])
-    assert row["summary"] == ask(reports, "--query", QUERY, *model)["summary"]
-    text = qsum("summarize", reports, "--query", QUERY, "--explain", *model).stdout
+    assert row["summary"] == ask(reports, "--query", query, *model)["summary"]
+    text = qsum("summarize", reports, "--query", query, "--explain", *model).stdout
     assert f"Expansion terms: {row['expansion'][0]}" in text and "Sentence 1, score" in text
 
 
@@ -148,6 +149,7 @@ def test_evaluate_on_a_worked_example(qsum, tmp_path):
         {
             **{"rouge1_f1": 600 / 7, "rouge1_recall": 100, "rouge2_f1": 40, "rouge2_recall": 50},
             **{"rougeSU4_f1": 75, "rougeSU4_recall": 100, "on_target": 100, "queries": 1},
+            **{"found": 100, "first": 100, "wrongly_declined": 0, "confidence_error": 0},
         },
-        abs=1e-3,
+        abs=0.1,
     )

@@ -63,7 +63,8 @@ def test_a_doc_gets_what_a_collection_gets(summarizer, bees):
 
 def test_each_component_works_alone(bees, expected):
     assert answer(blank("cem_term_expander"), bees)._.qsum_expansion
-    assert "honey" in str(list(answer(blank("marcu_aligner"), bees).spans["qsum_candidates"]))
+    aligned = answer(blank("marcu_aligner"), bees)
+    assert "honey" in str(list(aligned.spans["qsum_candidates"]))
     assert texts(answer(blank("sentence_ranker"), bees)) == expected
     together = answer(blank("cem_term_expander", "marcu_aligner", "sentence_ranker"), bees)
     assert "honey" in str(texts(together)) and not together.has_annotation("SENT_START")
@@ -82,7 +83,7 @@ def test_a_doc_can_be_asked_again(bees):
 
 
 def test_source_spans_make_a_doc_a_collection(default, bees):
-    nlp, named = blank(*NAMES), {f"part {n}": text for n, text in enumerate(bees.split("\n\n"))}
+    nlp, named = default.nlp, {f"part {n}": text for n, text in enumerate(bees.split("\n\n"))}
     docs = [nlp.make_doc(text) for text in named.values()]
     for name, doc in zip(named, docs):
         doc.spans["sources"] = [Span(doc, 0, len(doc), name)]

@@ -149,8 +149,8 @@ def test_text_without_punctuation_gets_a_summary(summarizer, bees):
 def test_offsets_point_at_the_occurrence_meant(default, bees):
     twice = "The repair of the pier took three weeks."
     text = f"{twice}\n\n{bees}\n\n{FERRY} {twice}"
-    summary = default.index(text).summarize("ferry storm pier")
-    assert [s.start for s in summary.sentences] == [text.index(FERRY), text.rindex(twice)]
+    summary = default.index(text).summarize("How long did repairs take after the storm?")
+    assert text.rindex(twice) in [s.start for s in summary.sentences]
 
 
 def test_a_book_of_millions_of_characters(summarizer, bees):

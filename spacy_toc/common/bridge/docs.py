@@ -110,7 +110,9 @@ def marks_of(doc: Doc, upstream: Set[str]) -> Marks:
         return Marks()
     starts, lengths, opens = doc.to_array([IDX, LENGTH, SENT_START]).astype(np.int64).T
     tokens = np.array([starts, starts + lengths]) if "tokens" in upstream else None
-    return Marks(tokens, starts[opens == 1] if has_sentences else None)
+    openings = starts[opens == 1] if has_sentences else None
+    # Where some tokens are undecided, as after `Doc.from_docs`, the marks only add to ours.
+    return Marks(tokens, openings, None) if opens.all() else Marks(tokens, None, openings)
 
 
 def prose_of(doc: Doc, upstream: Set[str] = DEFAULT_UPSTREAM) -> Prose:

@@ -36,6 +36,11 @@ class Prose:
         """Each token's index in `lexicon.stems`."""
         return self.lexicon.stem_ids[self.types]
 
+    @cached_property
+    def is_spoken(self) -> bool:
+        """Whether it is mostly speakers' turns."""
+        return 2 * sum(block.kind == "turn" for block in self.blocks) > len(self.blocks)
+
     def quote(self, start: int, end: int) -> str:
         """Return a range of the text on one line, with words broken at a line's end mended."""
         text = self.text[start:end]
@@ -77,8 +82,10 @@ def analyse(
         opens = sentence_openings(lexicon, types, spaced, firsts)
     else:
         opens = np.zeros(len(types), bool)
-        openers = ends.searchsorted(given.sentences, side="right")
-        opens[openers[openers < len(types)]] = True
+    for offsets in given.sentences, given.more_sentences:
+        if offsets is not None:
+            openers = ends.searchsorted(offsets, side="right")
+            opens[openers[openers < len(types)]] = True
     is_whole = np.array([block.kind in _UNDIVIDED_KINDS for block in blocks], bool)[owners]
     opens &= ~is_whole
     opens[firsts] = True

@@ -56,6 +56,7 @@ class Marks(NamedTuple):
 
     tokens: np.ndarray | None = None
     sentences: np.ndarray | None = None
+    more_sentences: np.ndarray | None = None  # Starts beside those that we find.
 
     @property
     def key(self) -> tuple[bytes | None, ...]:

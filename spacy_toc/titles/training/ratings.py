@@ -12,6 +12,11 @@ from .gold import GoldTree
 
 _MARGIN = 0.1
 _FIRST_TRUST = 3.0  # In the networks. Ratings are few, and only correct them.
+# These are too rare among ratings to be learned from nothing, so each starts at a cost.
+_RARE_FAULTS = (
+    "part of a name", "addressed by name", "verb for a modifier", "never whole",
+    "ambiguous gerund", "idle verb", "stock title in speech",
+)  # fmt: skip
 
 
 class Rated(NamedTuple):
@@ -23,7 +28,8 @@ class Rated(NamedTuple):
 
 def first_weights() -> Perceptron:
     """Return a perceptron that follows the networks."""
-    return Perceptron({ROUGE: np.array([_FIRST_TRUST])})
+    trust = np.array([_FIRST_TRUST])
+    return Perceptron({ROUGE: trust} | dict.fromkeys(_RARE_FAULTS, -2 * trust))
 
 
 def rated_sections(proposer: Proposer, tree: GoldTree) -> list[Rated]:

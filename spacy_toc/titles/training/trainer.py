@@ -11,6 +11,7 @@ from ..global_model import Lattice
 from ..language_models import fit_tag_model
 from ..local_features import id_weights
 from ..perceptron import Perceptron
+from ..proposer import ROUGE
 from ..titler import Settings, Titler
 from . import ratings
 from .gold import GoldTree
@@ -18,6 +19,7 @@ from .proposer import ProposerTrainer
 
 # Beside ROUGE-1, which alone would favour strings of likely words over real headings.
 _EXACT_BONUS = 0.5
+_SETTLED = 300  # Earlier weights are scaled up so far, lest a few trees undo them.
 
 
 class TitleTrainer:
@@ -30,7 +32,11 @@ class TitleTrainer:
         self._visits: Counter[GoldTree] = Counter()
         self._lattices: dict[GoldTree, tuple[Lattice, np.ndarray]] = {}
         self._rated: dict[GoldTree, list[ratings.Rated]] = {}
-        titler.local = Perceptron(id_weights(titler.prefixes) | titler.local.averaged)
+        learned = titler.local.averaged
+        trust = abs(learned.get(ROUGE, [0])[0]) or _SETTLED
+        scale = max(1, _SETTLED / trust) if stage == "local" else 1
+        learned = {name: scale * values for name, values in learned.items()}
+        titler.local = Perceptron(id_weights(titler.prefixes) | learned)
         if stage == "ratings":
             titler.local, titler.score_unit = ratings.first_weights(), None
 

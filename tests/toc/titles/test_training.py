@@ -29,7 +29,7 @@ def odd_trees(gold_tree, tmp_path):
 
 
 def run(config, trees, output, **overrides):
-    common = {"paths.train": str(trees), "paths.dev": str(trees), "training.max_steps": 25}
+    common = {"paths.train": str(trees), "paths.dev": str(trees), "training.max_steps": 60}
     train(CONFIGS / config, output, overrides=common | overrides)
     return output / "model-last"
 
