@@ -17,7 +17,8 @@ from thinc.api import Adam, fix_random_seed
 from spacy_toc.common.readers.plain import plain_layout
 from spacy_toc.common.text.prose import Prose, analyse
 from spacy_toc.components.corpus import read_trees
-from spacy_toc.titles.tagger import SUFFIX, UNKNOWN_WORD, Tag, Tagger, upstream_tags, windows
+from spacy_toc.titles.tagger import SUFFIX, UNKNOWN_WORD, Tagger, upstream_tags, windows
+from spacy_toc.titles.tags import Tag
 
 CHARACTERS_PER_SOURCE = 250_000
 WORDS, SUFFIXES = 20_000, 2_000

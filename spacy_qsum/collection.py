@@ -1,16 +1,13 @@
 """Read documents once, and ask them many questions."""
 
-from collections.abc import Iterable, Mapping
-from pathlib import PurePath
-from typing import Any
-
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_toc.common.bridge.docs import memo, span_of
 from spacy_toc.common.document.layout import Document
+from spacy_toc.common.lang.detection import by_language
 from spacy_toc.common.lang.profile import get_profile
-from spacy_toc.common.readers import read_all
+from spacy_toc.common.readers.given import Documents, read_given
 from spacy_toc.common.runtime.errors import InputError, check_type
 
 from .components.ranker import SentenceRanker
@@ -25,18 +22,19 @@ from .components.stage import (
     stages_of,
 )
 from .retrieval.inquiry import Inquiry
-from .sources import Named, Sources, as_documents, joined_text
+from .sources import Sources, joined_text
 from .summary import Summary
 
 _LARGE = 50_000  # Words.
-Given = str | Document | PurePath
 
 
 class Collection:
     """Indexed documents. The pipeline's summary components answer each question, on arrays."""
 
-    def __init__(self, sources: Sources, nlp: Language) -> None:
-        self.sources, self._nlp = sources, nlp
+    def __init__(self, parts: list[Sources], nlp: Language) -> None:
+        """There is a part for each language, the largest first."""
+        self.parts, self._nlp = parts, nlp
+        self.sources = sources = parts[0]
         if len(sources.index.stream) > _LARGE:  # Tables are built at first use: have that over.
             self.summarize(sources.index.quote(int(sources.index.sentences.costs.argmax())))
 
@@ -47,12 +45,17 @@ class Collection:
 
         With no query and no title, the summary is a general one.
         """
-        return self._answer(make_inquiry(self.sources, query, title, words, explain=explain))
+        found = [
+            self._answer(part, make_inquiry(part, query, title, words, explain=explain))
+            for part in (self.parts if query or title else self.parts[:1])
+        ]
+        # The language of a few words is hard to tell, so the documents that know them decide.
+        return max(found, key=lambda s: (s.matched, s.confidence / (1 + len(s.missing))))
 
-    def _answer(self, inquiry: Inquiry) -> Summary:
+    def _answer(self, sources: Sources, inquiry: Inquiry) -> Summary:
         for stage in stages_of(self._nlp):
             stage.process(inquiry)
-        return self.sources.summary(inquiry)
+        return sources.summary(inquiry)
 
 
 class DocCollection(Collection):
@@ -74,9 +77,9 @@ class DocCollection(Collection):
         memo(doc).update(documents=named, places=starts)
         self._doc: Doc = doc
         self._ranker = next(pipe for _, pipe in self._pipes if isinstance(pipe, SentenceRanker))
-        super().__init__(sources_of(doc, self._ranker.upstream), nlp)
+        super().__init__([sources_of(doc, self._ranker.upstream)], nlp)
 
-    def _answer(self, inquiry: Inquiry) -> Summary:
+    def _answer(self, sources: Sources, inquiry: Inquiry) -> Summary:
         doc, upstream = self._doc, self._ranker.upstream
         for key in PASSAGES, CANDIDATES, SUMMARY:
             doc.spans.pop(key, None)
@@ -114,30 +117,24 @@ class Summarizer:
         if not any(isinstance(stage, SentenceRanker) for stage in stages_of(nlp)):
             raise InputError("the pipeline has no sentence_ranker")
 
-    def index(
-        self, documents: Mapping[str, str | Document] | Iterable[Given] | Given
-    ) -> Collection:
+    def index(self, documents: Documents) -> Collection:
         """Index texts by name, or a list of them, in which a text is named by its position.
 
         A `Path` of a file or folder, or a `Document`, keeps its own name and its pages or times.
         """
-        named = as_documents(_named(documents))
+        named = read_given(documents)
         stages = [pipe for _, pipe in self.nlp.pipeline]
         if all(isinstance(pipe, Stage) and "tokens" not in pipe.upstream for pipe in stages):
-            return Collection(Sources.join(named, get_profile(self.nlp.lang or "en")), self.nlp)
+            return Collection(join_by_language(named, self.nlp), self.nlp)
         return DocCollection(named, self.nlp)
 
 
-def _named(documents: Any) -> Named:
-    if isinstance(documents, Mapping):
-        yield from documents.items()
-        return
-    is_one = isinstance(documents, str | bytes | Doc) or not isinstance(documents, Iterable)
-    for number, given in enumerate([documents] if is_one else documents):
-        if isinstance(given, PurePath):
-            yield from ((document.id, document) for document in read_all(given))
-        else:
-            yield given.id if isinstance(given, Document) else number, given
+def join_by_language(named: list[tuple[str | int, Document]], nlp: Language) -> list[Sources]:
+    """Index the documents of each language, unless the pipeline has a language of its own."""
+    if not named or not getattr(nlp.tokenizer, "detects_language", False):
+        return [Sources.join(named, get_profile(nlp.lang or "en"))]
+    groups = by_language([document for _, document in named])
+    return [Sources.join(map(named.__getitem__, own), get_profile(c)) for c, own in groups.items()]
 
 
 def _annotates_tokens(nlp: Language, name: str) -> bool:

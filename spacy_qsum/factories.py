@@ -182,13 +182,14 @@ def make_reranker(
     windows: int = 14,
     weights: Sequence[float] = (0.3, 0.5, 0.45),
     verdict_weight: float = 0.3,
+    other_languages: Any = None,
 ) -> Any:
     """Rescore the best passages by any `model` from a question and passages to logits."""
     from .ranking.reranking import Reranker
 
     if not callable(model) or windows < 1 or len(weights) != 3:
         raise InputError("a reranker needs a function as its model, some windows and three weights")
-    return Reranker(model, windows, weights, verdict_weight)
+    return Reranker(model, windows, weights, verdict_weight, other_languages)
 
 
 @registry.misc("spacy_qsum.CrossEncoder.v1")

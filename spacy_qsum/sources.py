@@ -1,6 +1,6 @@
 """Documents joined into one indexed text, and the way back from it to each of them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -8,8 +8,7 @@ import numpy as np
 
 from spacy_toc.common.document.layout import CONTENT_KINDS, PROSE_KINDS, Block, Document, Layout
 from spacy_toc.common.lang.profile import Profile
-from spacy_toc.common.readers.plain import plain_layout
-from spacy_toc.common.runtime.errors import check_type
+from spacy_toc.common.readers.given import Named, as_documents
 from spacy_toc.common.text.prose import analyse
 from spacy_toc.common.text.scanning import NO_MARKS, Marks
 
@@ -17,19 +16,8 @@ from .index.index import Index
 from .retrieval.inquiry import Inquiry, Pick
 from .summary import Sentence, Summary
 
-Named = Iterable[tuple[str | int, Document | str]]
 _SEPARATOR = "\n\n"
 _EXPANSION_SHOWN = 30
-
-
-def as_documents(named: Named) -> list[tuple[str | int, Document]]:
-    """Read each bare text as plain text."""
-    documents = []
-    for name, given in named:
-        check_type(f"document {name!r}", given, str, Document)
-        read = Document(str(name), given, plain_layout(given)) if isinstance(given, str) else given
-        documents.append((name, read))
-    return documents
 
 
 def joined_text(documents: Sequence[Document]) -> tuple[str, list[int]]:

@@ -11,9 +11,11 @@ if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
 
+    from .common.readers.given import Documents
     from .render.contents import Contents
+    from .render.overview import Overview
 
-__all__ = ["contents", "load", "read"]
+__all__ = ["contents", "load", "merge", "read"]
 
 PIPELINE = Path(__file__).parent / "pipeline"
 _CONFIGS = {name: Path(__file__).parent / f"{name}.cfg" for name in ("paper", "accurate")}
@@ -59,5 +61,25 @@ def contents(doc: Doc, name: str = "") -> Contents:
     check_type("doc", doc, Doc)
     prose = prose_of(doc)
     return Contents(
-        Document(name, prose.text, prose.layout), get_sections(doc), doc.lang_, prose.lexicon.mended
+        Document(name, prose.text, prose.layout),
+        get_sections(doc),
+        prose.lexicon.language.code,
+        prose.lexicon.mended,
     )
+
+
+def merge(
+    documents: Documents,
+    nlp: Language | None = None,
+    *,
+    sections: int | None = None,
+    max_depth: int | None = None,
+) -> Overview:
+    """Return one outline of texts, or of the `Path`s of files and folders."""
+    from spacy.language import Language
+
+    from .common.readers.given import read_given
+    from .components.merger import Merger
+
+    check_type("nlp", nlp, Language, type(None))
+    return Merger(nlp or load(), "toc_merger", sections, max_depth).merge(read_given(documents))

@@ -33,7 +33,9 @@ class Format(str, Enum):
 Model = Annotated[
     str | None, Option(metavar="NAME", help='"paper", "accurate", or a trained pipeline.')
 ]
-Lang = Annotated[str | None, Option(metavar="CODE", help="The texts' language, if not English.")]
+Lang = Annotated[
+    str | None, Option(metavar="CODE", help="The texts' language; found if not given.")
+]
 Explain = Annotated[
     bool, Option("--explain", help="Show expansion terms, scores and strongest features.")
 ]
@@ -64,6 +66,9 @@ def summarize(
     read = read_documents(paths, encoding, exclude or ())
     documents = list(skip_errors(progress(read, "Reading")))
     collection = summarizer.index(documents)
+    for part in collection.parts:
+        for caveat in part.index.language.caveats:
+            note(f"{part.names[0]}: {caveat}")
     summaries = [
         collection.summarize(asked, title=title, words=words, explain=explain)
         for asked in query or [""]

@@ -88,7 +88,9 @@ class QueryCorpus:
             [
                 made_questions.from_trees(trees, file, random, self.queries_per_set),
                 *(  # A few pages behave unlike a whole manual.
-                    made_questions.from_trees(random.sample(trees, min(n, len(trees))), file, random, 3)
+                    made_questions.from_trees(
+                        random.sample(trees, min(n, len(trees))), file, random, 3
+                    )
                     for n in _SMALL_SETS
                 ),
             ]

@@ -76,7 +76,9 @@ class Headings:
     def names(self, heading: int, token: str) -> bool:
         """Whether a heading has an identifier, a version or an acronym, whole."""
         title = self.titles[heading] if heading < len(self.titles) else ""
-        return token in title and bool(re.search(rf"(?<![\w.]){re.escape(token)}\b", title))
+        return token in title and bool(
+            not token.isascii() or re.search(rf"(?<![\w.]){re.escape(token)}\b", title)
+        )
 
     def trail(self, sentence: int) -> list[str]:
         """Return the titles above a sentence, outermost first."""

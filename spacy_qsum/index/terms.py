@@ -33,6 +33,8 @@ class Terms:
         empty = language.stop_words | FILLERS if language.code == "en" else language.stop_words
         self.is_content = ~lexicon.is_stop.repeat(lengths)  # Of each part.
         self.is_content &= np.array([part not in empty for part in self.parts], bool)
+        if language.code == "ja":  # Particles and endings run together, and no list has them all.
+            self.is_content &= np.array([not "ぁ" <= part[0] <= "ゖ" for part in self.parts], bool)
         self.is_capitalised = lexicon.is_capitalised.repeat(lengths)
         self.table_rows = language.table.rows(self.stems)
 

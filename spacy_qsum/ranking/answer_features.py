@@ -52,10 +52,9 @@ def describe_answers(inquiry: Inquiry) -> tuple[Features, np.ndarray]:
 
 def question_kind(inquiry: Inquiry) -> int:
     """Return 0, or one more than the place in `QUESTION_KINDS` of what is asked."""
-    if not inquiry.index.is_english:
-        return 0
-    forms = enumerate(english.QUESTION_KINDS.values(), 1)
-    return next((kind for kind, form in forms if form.search(inquiry.question.text)), 0)
+    forms, text = inquiry.index.language.question_kinds, inquiry.question.text
+    kinds = enumerate(english.QUESTION_KINDS, 1)
+    return next((n for n, kind in kinds if kind in forms and forms[kind].search(text)), 0)
 
 
 def _shares_of_the_query(inquiry: Inquiry) -> np.ndarray:

@@ -59,7 +59,9 @@ def reworded(query: Query, random: Random) -> Query:
 def off_topic(question: str) -> Query:
     """Return a question about other documents or, now and then, its last words alone."""
     if not len(question) % _KEYWORDS_ONLY:
-        words = [w for w in _WORD.findall(question) if w.lower() not in get_profile("en").stop_words]
+        words = [
+            w for w in _WORD.findall(question) if w.lower() not in get_profile("en").stop_words
+        ]
         question = " ".join(words[-1 - len(words) % 2 :]) or question
     return Query("", question, "", _BUDGET, (), (), is_off_topic=True, is_made=True)
 

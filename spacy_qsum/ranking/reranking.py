@@ -14,6 +14,7 @@ _CLOSELY_READ = 3  # The best windows, whose sentences are also read one by one.
 _HEADING_CHARACTERS = 100
 _EVEN_LOGIT = -4.0  # A best window with this logit says nothing for or against a question.
 _UNREAD = -100.0
+_Model = Callable[[str, Sequence[str]], np.ndarray]
 
 
 @dataclass
@@ -23,10 +24,11 @@ class Reranker:
     A sentence's new logit weighs its old one, its window's, and its own against the window's best.
     """
 
-    model: Callable[[str, Sequence[str]], np.ndarray]
+    model: _Model
     windows: int
     weights: Sequence[float]
     verdict_weight: float  # Of the best window's logit, in those of being on the topic and found.
+    other_languages: _Model | None = None  # In place of `model`, outside English.
 
     def __call__(
         self, inquiry: Inquiry, logits: np.ndarray, verdict: np.ndarray
@@ -41,14 +43,13 @@ class Reranker:
     def read(self, inquiry: Inquiry, logits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return the rows of the focus that were read, and three logits for each."""
         index, sentences, question = inquiry.index, inquiry.focus.sentences, inquiry.question.text
+        model = self.model if index.language.code == "en" else self.other_languages or self.model
         windows = _windows(index, sentences, logits, self.windows)
-        of_windows = self.model(question, [_text(index, sentences[rows]) for rows in windows])
+        of_windows = model(question, [_text(index, sentences[rows]) for rows in windows])
         own = [logits[rows] - logits[rows].max() for rows in windows]  # Unless it is read alone.
         for best in (-of_windows).argsort(kind="stable")[:_CLOSELY_READ]:
             if len(windows[best]) > 1:
-                alone = self.model(
-                    question, [_text(index, sentences[[row]]) for row in windows[best]]
-                )
+                alone = model(question, [_text(index, sentences[[row]]) for row in windows[best]])
                 own[best] = alone - alone.max()
         rows = np.concatenate(windows)
         of_windows = of_windows.repeat(list(map(len, windows)))

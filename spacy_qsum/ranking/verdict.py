@@ -25,7 +25,9 @@ class Verdict(NamedTuple):
 
 def asks_for_a_summary(inquiry: Inquiry) -> bool:
     """Whether its wording does."""
-    return bool(inquiry.index.is_english and english.ASKS_FOR_A_SUMMARY.search(inquiry.question.text))
+    return bool(
+        inquiry.index.is_english and english.ASKS_FOR_A_SUMMARY.search(inquiry.question.text)
+    )
 
 
 def describe_question(inquiry: Inquiry, sentences: Features) -> dict[str, np.ndarray]:

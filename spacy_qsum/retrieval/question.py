@@ -1,5 +1,6 @@
 """What a query asks for, in the terms of one collection."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -11,6 +12,7 @@ from spacy_toc.common.lang import english
 from spacy_toc.common.lang.table import WIDTH
 from spacy_toc.common.ml.vectors import project, unit_length
 from spacy_toc.common.text.ragged import lengths_of, owners_of
+from spacy_toc.common.text.scanning import UNSPACED_SCRIPTS
 
 from ..index.index import Index
 from ..index.terms import read_terms
@@ -26,6 +28,7 @@ _TELLING_STOP_WORD = 2.2  # Stop words of a higher IDF, such as "move" or "amoun
 _NO_TOPICS = english.FILLERS | {"why", "whom", "whose", "whether", "regarding", "did", "does"}
 _SIMILAR, _MOST_SIMILAR, _SKETCH = 0.55, 6, 32
 _VERBATIM_RARITY = 7.0
+_HAN = re.compile(f"[{UNSPACED_SCRIPTS}]")
 _NO_MEANING = np.zeros(WIDTH, np.float32)
 
 
@@ -119,9 +122,29 @@ def _read(index: Index, text: str) -> Question:
         keywords.append(keyword)
         for match, value in matches.items():
             likeness[match] = max(likeness[match], strength * value)
-    keywords += literal
+    keywords = _with_character_pairs(words, keywords) + literal
     pairs = {pair for pair in pairwise(words.in_order.tolist()) if keywords and min(pair) >= 0}
     return Question(text, keywords, pairs, likeness, speakers)
+
+
+def _with_character_pairs(words: _Words, keywords: list[Keyword]) -> list[Keyword]:
+    """Where there are no spaces, a term is a character, and most words are two of them."""
+    index, terms, asked = words.index, words.terms, {keyword.word for keyword in keywords}
+    runs = [terms.parts[part] for part in words.parts.tolist()]
+    pairs = {}
+    for characters, (first, second) in zip(pairwise(runs), pairwise(words.in_order.tolist())):
+        if min(first, second) >= 0 and all(c in asked and _HAN.match(c) for c in characters):
+            places = index.postings(first)
+            places = places[index.stream.take(places + 1, mode="clip") == second]
+            if len(places):
+                found = Occurrences.join([(places, 1.0)])
+                word, idf = "".join(characters), passage_idf(index, *found)
+                pairs[word] = Keyword(word, 1, 1, idf, _NO_MEANING, {}, True, *found, True)
+    paired = set("".join(pairs))
+    return [
+        *(k._replace(strength=2 * _WEAK) if k.word in paired else k for k in keywords),
+        *pairs.values(),
+    ]
 
 
 def _verbatim_keywords(index: Index, text: str) -> list[Keyword]:

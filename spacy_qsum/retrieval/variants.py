@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..index.index import Index
+from .relatives import relatives
 
 # Tokens that mean nothing in parts or in lower case: versions, identifiers, acronyms.
 VERSION = re.compile(r"(?<![\w.])[vV]?(\d+(?:\.\d+)+)(?![\w])")
@@ -41,7 +42,8 @@ def other_forms(index: Index, word: str, stem: str) -> dict[int, float]:
     forms = dict.fromkeys(
         index.keep("inner words", lambda: _inner_words(index)).get(stem, ()), _INSIDE
     )
-    return forms | dict.fromkeys(known_terms(index, [w for w in respelled if w != word]), 1.0)
+    forms |= dict.fromkeys(known_terms(index, [w for w in respelled if w != word]), 1.0)
+    return forms if index.language.code == "en" else relatives(index, word, stem) | forms
 
 
 def corrected(index: Index, word: str) -> dict[int, float]:

@@ -7,13 +7,14 @@ from .configs import configs
 from .evaluate import evaluate
 from .generate import generate
 from .insert import insert
+from .merge import merge
 from .ray import ray
 from .trees import trees
 
 app = make_app(
     "toc",
     "Nested, titled tables of contents.",
-    [generate, insert, annotate, ray, trees, configs, clusters, evaluate],
+    [generate, merge, insert, annotate, ray, trees, configs, clusters, evaluate],
 )
 
 

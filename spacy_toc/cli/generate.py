@@ -45,7 +45,7 @@ def generate(
     lang: options.Lang = None,
     encoding: options.Encoding = None,
     exclude: options.Exclude = None,
-    jobs: Annotated[int, Option(min=1, metavar="N", help="Processes to run at once.")] = 1,
+    jobs: options.Jobs = 1,
 ) -> None:
     """Print a nested, titled outline of each document."""
     from ..common.readers import find_sources

@@ -44,12 +44,15 @@ class Outliner:
             raise InputError(f"{settings.model}: the pipeline has no toc_title_generator")
 
     def __call__(self, document: Document) -> Contents:
-        from ..common.bridge.docs import make_doc
+        from ..common.bridge.docs import make_doc, profile_of
         from ..common.readers.trees import without_headings
 
-        if self.settings.ignore_headings:
-            document = without_headings(document)
-        return contents(self.nlp(make_doc(document, self.nlp)), document.id)
+        bare = without_headings(document) if self.settings.ignore_headings else document
+        doc = self.nlp(make_doc(bare, self.nlp))
+        found = contents(doc, document.id)
+        if any(section.generated for section in found.sections):
+            document.notes[:] = dict.fromkeys(document.notes + profile_of(doc).caveats)
+        return found
 
     def chapters(self, document: Document) -> str:
         """Return video chapters. A recording with too few topics is still cut in three."""

@@ -13,7 +13,7 @@ IgnoreHeadings = Annotated[
     bool, Option("--ignore-headings", help="Generate everything; drop the author's headings.")
 ]
 Model = Annotated[
-    str | None, Option(metavar="DIR|paper", help="A trained pipeline, or the paper's method.")
+    str | None, Option(metavar="NAME", help='"paper", "accurate", or a trained pipeline.')
 ]
 Encoding = Annotated[
     str | None, Option(metavar="NAME", help="The encoding of text files, such as cp1252.")
@@ -21,8 +21,11 @@ Encoding = Annotated[
 Exclude = Annotated[
     list[str] | None, Option(metavar="PATTERN", help="Files of a folder to leave out; may repeat.")
 ]
+Jobs = Annotated[int, Option(min=1, metavar="N", help="Processes to run at once.")]
 Force = Annotated[bool, Option("--force", help="Let --output replace a file.")]
-Lang = Annotated[str | None, Option(metavar="CODE", help="The text's language, such as de or zh.")]
+Lang = Annotated[
+    str | None, Option(metavar="CODE", help="The text's language; found if not given.")
+]
 Candidates = Annotated[
     int, Option(min=0, metavar="N", help="In JSON, list each section's N best titles and scores.")
 ]

@@ -5,6 +5,7 @@ from typing import Any
 
 from spacy.language import Language
 
+from ..common.bridge.docs import profile_of
 from ..common.bridge.outline import get_sections
 from ..common.document.layout import Document
 from ..sections.scores import average_scores, score_sections
@@ -33,7 +34,9 @@ def evaluate_trees(
             if isinstance(pipe, TitleGenerator):
                 lengths = [len(TitleText.split_title(section.title or "")) for section in gold]
                 found = pipe.titled(doc, lengths if given_length else None)
-                rows += [(source, scores) for scores in score_titles(gold, found)]
+                rows += [
+                    (source, scores) for scores in score_titles(gold, found, profile_of(doc).code)
+                ]
             else:
                 rows.append((source, score_sections(gold, pipe.predict([doc])[0], document.text)))
     sources = sorted({source for source, _ in rows})

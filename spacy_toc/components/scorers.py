@@ -5,7 +5,7 @@ from typing import Any
 
 from spacy.training import Example
 
-from ..common.bridge.docs import text_of
+from ..common.bridge.docs import profile_of, text_of
 from ..common.bridge.outline import get_sections
 from ..sections.scores import average_scores, score_sections
 from .corpus import source_of
@@ -33,5 +33,6 @@ def title_scores(examples: Iterable[Example], **_: Any) -> dict[str, float]:
     for example in examples:
         gold, found = get_sections(example.reference), get_sections(example.predicted)
         if [(s.start, s.depth) for s in gold] == [(s.start, s.depth) for s in found]:
-            rows += [(source_of(example), scores) for scores in score_titles(gold, found)]
+            scored = score_titles(gold, found, profile_of(example.predicted).code)
+            rows += [(source_of(example), scores) for scores in scored]
     return {f"toc_{metric}": value for metric, value in average_scores(rows).items()}

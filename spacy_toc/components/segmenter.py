@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
@@ -16,12 +17,14 @@ from ..common.bridge.pipe import LearningPipe
 from ..common.document.layout import Heading
 from ..common.document.sections import Section, nest
 from ..common.runtime.errors import InputError
+from ..common.text.prose import Prose
 from ..sections import format_1
 from ..sections.features import Encoders
 from ..sections.growing import Limits
 from ..sections.model import BoundaryModel
 from ..sections.stretches import Sectioner
 from ..sections.training import PassageMaker, TrainingPassage, choose_cues, learn
+from ..sections.units import Units
 from .corpus import source_of
 
 
@@ -58,6 +61,12 @@ class Segmenter(LearningPipe):
         kept = [heading for heading in headings if deepest is None or heading.depth <= deepest]
         return nest(kept, len(prose.text))
 
+    def chances(self, prose: Prose, units: Units) -> np.ndarray:
+        """Return the chance that a section of any depth starts at each unit."""
+        self.require_weights()
+        describer = self.boundaries.describer(prose, self.encoders)
+        return self.boundaries.chances(describer, units, self.limits.list_penalty)[:, -1]
+
     def is_annotated(self, reference: Doc) -> bool:
         return has_outline(reference)
 
@@ -93,6 +102,8 @@ class Segmenter(LearningPipe):
             return
         sizes = {"width": width, "reaches": reaches and list(reaches)}
         self.model.attrs.update({name: size for name, size in sizes.items() if size})
+        main = Counter(prose.lexicon.language.code for _, prose in texts).most_common(1)[0][0]
+        texts = [text for text in texts if text[1].lexicon.language.code == main]
         words = choose_cues(texts, cues)
         self.boundaries = BoundaryModel.start(self.model, words, texts[0][1], self.encoders)
         self.has_weights, self._passage_maker = True, None

@@ -13,10 +13,13 @@ from spacy.training import Example
 
 from .. import PIPELINE
 from ..clusters.paths_file import read_paths
-from ..common.bridge.docs import prose_of
+from ..common.bridge.docs import profile_of, prose_of
 from ..common.bridge.outline import TITLED, get_sections, has_outline, set_sections
 from ..common.bridge.pipe import LearningPipe
+from ..common.bridge.weights import WEIGHTS_FILE
 from ..common.document.sections import Section
+from ..common.lang.profile import NEUTRAL
+from ..common.ml.layers import build_group, build_row_network
 from ..common.runtime.errors import InputError
 from ..titles import format_1
 from ..titles.local_features import GROUPS, ClusterPrefixes
@@ -51,9 +54,9 @@ class TitleGenerator(LearningPipe):
         if min(settings.shortlist, settings.local_beam, settings.global_beam + 1) < 1:
             raise InputError(f"{self.name}: shortlist and local_beam start at 1, global_beam at 0")
         self.settings = settings
-        self._base = PIPELINE / ("toc_title_generator" if settings.proposes else "paper_titles")
-        self.bundled = PIPELINE / "accurate_titles" if self.context else self._base
+        self.bundled = PIPELINE / "accurate_titles" if self.context else self._base(english=True)
         self.titler: Titler
+        self._others: dict[Path, Titler] = {}  # Bundled, for the languages that `titler` lacks.
         self._trainer: TitleTrainer | None = None
         # By content, since `spacy train` reads the corpus once to initialise and once to train.
         self._gold_trees: dict[tuple, GoldTree | None] = {}
@@ -80,13 +83,32 @@ class TitleGenerator(LearningPipe):
             given = [own or role for own, role in zip(given, role_titles(prose, sections))]
         if len(prose.types):
             wanted = None if lengths is None else np.array(lengths)
-            titled = self.titler.title(self.shortlist(doc, sections), given, self.settings, wanted)
+            titler, words = (
+                self._titler_for(prose.lexicon.language.code),
+                self.shortlist(doc, sections),
+            )
+            words.text.context = self.context if titler is self.titler else None
+            titled = titler.title(words, given, self.settings, wanted)
         else:
             tree, language = Tree.over(prose, sections), prose.lexicon.language
             titled = [
                 Titled(t, []) for t in distinct_titles(tree, [()] * tree.size, given, language)
             ]
         return [replace(section, **found._asdict()) for section, found in zip(sections, titled)]
+
+    def _base(self, *, english: bool) -> Path:
+        if not self.settings.proposes:
+            return PIPELINE / "paper_titles"
+        return PIPELINE / ("toc_title_generator" if english else "multilingual_titles")
+
+    def _titler_for(self, code: str) -> Titler:
+        if self.titler.knows(code) or not self.settings.proposes:
+            return self.titler
+        if (folder := self._base(english=code == "en")) not in self._others:
+            weights = self.unpack((folder / WEIGHTS_FILE).read_bytes())
+            networks = {name: build_row_network([], 0) for name in weights["proposer"]["networks"]}
+            self._others[folder] = Titler.load(build_group(**networks), weights)
+        return self._others[folder]
 
     def shortlist(self, doc: Doc, sections: Sequence[Section]) -> Shortlist:
         """Read the `Doc`'s prose, with any tags and clusters, and choose each section's words."""
@@ -124,7 +146,12 @@ class TitleGenerator(LearningPipe):
             raise InputError(f'{self.name}: stage is "local", or with start_from {_LATER_STAGES}')
         is_saved = start_from and start_from != "spacy_toc"
         sizes = [dict(network.attrs) for network in self.model.layers]
-        self.from_disk(Path(start_from or "", self.name) if is_saved else self._base)
+        examples = self.annotated(get_examples())
+        is_english = 2 * sum(profile_of(e.predicted).code == "en" for e in examples) >= len(
+            examples
+        )
+        base = self._base(english=is_english or not start_from)
+        self.from_disk(Path(start_from or "", self.name) if is_saved else base)
         if not start_from:  # Only the tagger is kept, and the config's sizes hold.
             for network, own_sizes in zip(self.model.layers, sizes):
                 network.attrs.update(own_sizes)
@@ -137,8 +164,10 @@ class TitleGenerator(LearningPipe):
         ):
             self._use_clusters(clusters, nlp)
         self._trainer = self._new_trainer(stage, network_epochs)
+        if stage == "local":  # One model learns English, or else any other languages.
+            self.titler.language = "en" if is_english else NEUTRAL
         if stage in ("local", "networks"):
-            if not (trees := self._trees(self.annotated(get_examples()))):
+            if not (trees := self._trees(examples)):
                 raise InputError("the training corpus has no titled section with any text")
             self._trainer.start(self.model, trees)
 
@@ -158,7 +187,8 @@ class TitleGenerator(LearningPipe):
         return TitleTrainer(self.titler, self.settings, stage, network_epochs)
 
     def _trees(self, examples: Iterable[Example]) -> list["GoldTree"]:
-        return [tree for tree in map(self._gold_tree, examples) if tree and tree.words.size]
+        known = (e for e in examples if self.titler.knows(profile_of(e.predicted).code))
+        return [tree for tree in map(self._gold_tree, known) if tree and tree.words.size]
 
     def _gold_tree(self, example: Example) -> "GoldTree | None":
         from ..titles.training.gold import GoldTree

@@ -26,3 +26,4 @@ def _set_sections(doc: Doc, sections: list[dict[str, Any]]) -> None:
 Doc.set_extension("brown_clusters", default=None, force=True)
 Token.set_extension("brown_cluster", getter=_get_brown_cluster, force=True)
 Doc.set_extension("toc_sections", getter=_get_sections, setter=_set_sections, force=True)
+Doc.set_extension("toc_merged", default=None, force=True)

@@ -123,3 +123,16 @@ def make_toc_title_generator(
     shared = {"encoder": encoder, "scorer": scorer, "upstream": upstream, "pretrained": pretrained}
     settings = Settings(tuple(features), shortlist, local_beam, global_beam, roles)
     return TitleGenerator(nlp.vocab, model, name, settings=settings, context=context, **shared)
+
+
+@Language.factory(
+    "toc_merger",
+    requires=["doc.spans"],
+    assigns=["doc.spans", "doc._.toc_merged"],
+    default_config={"sections": None, "max_depth": None},
+)
+def make_toc_merger(nlp: Language, name: str, sections: int | None, max_depth: int | None) -> Any:
+    """Makes one outline of the documents in `doc.spans["sources"]`."""
+    from ..components.merger import Merger
+
+    return Merger(nlp, name, sections, max_depth)

@@ -1,6 +1,7 @@
 """Registered functions that our pipelines and configs share."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 from spacy.language import Language
@@ -11,15 +12,15 @@ from ..common.runtime.limits import MAX_CHARACTERS
 
 
 @registry.tokenizers("spacy_toc.FastTokenizer.v1")
-def make_fast_tokenizer() -> Callable[[Language], Any]:
+def make_fast_tokenizer(detect_language: bool = False) -> Callable[[Language], Any]:
     """A tokenizer for any language that shares its work with our components."""
-    return _create_fast_tokenizer
+    return partial(_create_fast_tokenizer, detect_language)
 
 
-def _create_fast_tokenizer(nlp: Language) -> Any:
+def _create_fast_tokenizer(detect_language: bool, nlp: Language) -> Any:
     from ..common.bridge.docs import FastTokenizer
 
-    return FastTokenizer(nlp.vocab)
+    return FastTokenizer(nlp.vocab, detect_language)
 
 
 @registry.callbacks("spacy_toc.allow_long_texts.v1")

@@ -13,6 +13,7 @@ from ..common.runtime.errors import InputError
 from .decoding import LevelDecoder, Policy
 
 POLICIES = (Policy(0.9, 0.2, 0.1), Policy(1.0, 0.45, 2.0), Policy(1.15, 0.25, 1.0))
+TIDY_POLICIES = (Policy(0.9, 0.2, 0.1), Policy(0.9, 0.45, 2.0), Policy(1.0, 0.3, 1.0))
 FEWEST_WORDS = 30  # In a section, unless the user says otherwise.
 _FEWEST_WITHOUT_PARAGRAPHS = 100
 _FEWEST_CHAPTERS = 6  # That a short recording may have.
@@ -59,12 +60,15 @@ class TreeBuilder:
     limits: Limits
     has_paragraphs: bool = True
     usual_fewest: int = 0  # Words in a section that the model finds, unless the user says.
+    policies: Sequence[Policy] = POLICIES
 
     def __post_init__(self) -> None:
         usual = FEWEST_WORDS if self.has_paragraphs else _FEWEST_WITHOUT_PARAGRAPHS
         self._fewest = self.limits.min_words or max(usual, self.usual_fewest)
         positions = self.words.searchsorted(self.units)
-        self._decoders = [LevelDecoder(c, positions, p) for c, p in zip(self.chances.T, POLICIES)]
+        self._decoders = [
+            LevelDecoder(c, positions, p) for c, p in zip(self.chances.T, self.policies)
+        ]
 
     def outline(self, start: int, end: int, depth: int) -> list[Heading]:
         """Return sections of `depth` and below that cover the range; none if it is all one."""
@@ -105,7 +109,7 @@ class TreeBuilder:
         return [*self.fit(start, cut), cut, *self.fit(cut, end)]
 
     def _children(self, start: int, end: int, depth: int, level: int) -> Iterator[Heading]:
-        for tried in range(level, len(POLICIES)):
+        for tried in range(level, len(self.policies)):
             if cuts := self._natural_cuts(start, end, tried):
                 return self._parts(start, cuts, end, depth, tried + 1)
         cuts = self.fit(start, end)

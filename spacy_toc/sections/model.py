@@ -83,9 +83,7 @@ class BoundaryModel:
     def load(cls, model: Model, stored: dict[str, Any]) -> "BoundaryModel":
         """Take what `dump` returned."""
         network = PassageNetwork.load(model, stored["network"])
-        return cls(
-            stored["lang"], stored["cues"], network, stored["flow_limit"], stored["tidy"]
-        )
+        return cls(stored["lang"], stored["cues"], network, stored["flow_limit"], stored["tidy"])
 
 
 def _flow(chances: np.ndarray, words: float) -> float:

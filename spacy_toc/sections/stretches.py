@@ -10,10 +10,9 @@ import numpy as np
 from ..common.document.layout import Heading
 from ..common.text.prose import Prose
 from .apparatus import Part, find_apparatus
-from .features import Describer
-from .features import Encoders
+from .features import Describer, Encoders
 from .grouping import flattened, without_loose_parents
-from .growing import FEWEST_WORDS, Limits, TreeBuilder
+from .growing import FEWEST_WORDS, POLICIES, TIDY_POLICIES, Limits, TreeBuilder
 from .model import BoundaryModel
 from .units import Units, find_units
 
@@ -136,7 +135,8 @@ class Sectioner:
         fewest = min(_SMALLEST_SHARE * self._size(start, end) ** 0.5, _SMALLEST_IN_A_BOOK)
         fewest = min(fewest, (limits.max_words or np.inf) / 4) * self.tidy
         places = units.starts, chances, self._sentences, self.words
-        return TreeBuilder(*places, limits, units.are_paragraphs, int(fewest))
+        policies = TIDY_POLICIES if self.tidy else POLICIES
+        return TreeBuilder(*places, limits, units.are_paragraphs, int(fewest), policies)
 
     def _size(self, start: int, end: int) -> int:
         return int(self.words.searchsorted(end) - self.words.searchsorted(start))

@@ -64,7 +64,7 @@ class PassageMaker:
             return []
         weight, draw = self.weights.get(source, 1.0), self.random.random
         passages = list(self._describe(prose, gold, weight, foreign=False))
-        if draw() < _FOREIGN:
+        if draw() < _FOREIGN and prose.lexicon.language.code == self.model.lang:
             passages += self._describe(prose, gold, weight, foreign=True)
         for form, boundaries in self._other_forms(source, prose, gold):
             passages += self._describe(form, boundaries, weight / 2, foreign=draw() < _FOREIGN)
@@ -87,11 +87,11 @@ class PassageMaker:
                     gold,
                 )
         if draw() < _JOINED and not any(block.kind == "turn" for block in prose.blocks):
-            chapters = self.chapters[source]
+            chapters = self.chapters[book := f"{source} {lang}"]
             chapters.append((prose, gold))
             tokens = sum(len(chapter.types) for chapter, _ in chapters)
             if tokens > self.random.uniform(*_BOOK_TOKENS):
-                yield _join(self.chapters.pop(source), lang)
+                yield _join(self.chapters.pop(book), lang)
 
     def _describe(
         self, prose: Prose, gold: Boundaries, weight: float, *, foreign: bool

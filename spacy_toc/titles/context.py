@@ -46,6 +46,10 @@ def read(words: Shortlist, encoder: Encoder | None) -> Reading:
     meanings, peculiar = unit_length(meanings[:-1]), unit_length(gists - gists.mean(axis=0))
     cosines = (np.einsum("ij,ij->i", meanings, own[words.sections]) for own in (gists, peculiar))
     return Reading(
-        {"in context": columns(_SCALE * meanings, np.square(meanings).sum(axis=1), 3 * columns(*cosines))},
+        {
+            "in context": columns(
+                _SCALE * meanings, np.square(meanings).sum(axis=1), 3 * columns(*cosines)
+            )
+        },
         {"gist": _SCALE * gists},
     )

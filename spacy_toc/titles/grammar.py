@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..common.text.ragged import HASH_STEP
-from .text import LONGEST_TITLE, Role, TitleText
+from .tags import Role
+from .text import LONGEST_TITLE, TitleText
 
 _NOUN, _MODIFIER, _GERUND = (Role.NOUN,), (Role.MODIFIER,), (Role.GERUND,)
 _ARTICLE, _PREPOSITION, _AND = (Role.THE, Role.A), (Role.OF, Role.JOINER), (Role.AND,)
@@ -24,12 +25,30 @@ _GRAMMAR: dict[str, dict[tuple[int, ...], str]] = {
     "awaiting second": {_NOUN: "second noun", _MODIFIER + _GERUND: "awaiting second"},
     "second noun": {_NOUN: "second noun"},
 }
-_STATES = list(_GRAMMAR)
-_COMPLETE = np.isin(_STATES, ["noun", "gerund", "second noun"])
-_MOVES = np.zeros((len(_STATES), len(Role)), np.int8)
-for _state, _moves in enumerate(_GRAMMAR.values()):
-    for _roles, _target in _moves.items():
-        _MOVES[_state, list(_roles)] = _STATES.index(_target)
+# Without tags: words with at most two linking ones between them, and a noun at the end.
+_WORD: dict[tuple[int, ...], str] = {_NOUN: "noun", _MODIFIER: "modifier"}
+_LINK = _PREPOSITION + _AND
+_LOOSE_GRAMMAR: dict[str, dict[tuple[int, ...], str]] = {
+    "dead": {},
+    "start": {**_WORD},
+    "modifier": {**_WORD, _AND: "link"},
+    "noun": {_NOUN: "noun", _LINK: "link", _ARTICLE: "article"},
+    "link": {**_WORD, _ARTICLE: "article"},
+    "article": {**_WORD},
+}
+_START = 1
+
+
+def _automaton(grammar: dict[str, dict[tuple[int, ...], str]]) -> tuple[np.ndarray, np.ndarray]:
+    """Return the next state for each state and role, and whether a title can end in each."""
+    states, moves = list(grammar), np.zeros((len(grammar), len(Role)), np.int8)
+    for state, targets in enumerate(grammar.values()):
+        for roles, target in targets.items():
+            moves[state, list(roles)] = states.index(target)
+    return moves, np.isin(states, ["noun", "gerund", "second noun"])
+
+
+_ENGLISH, _OTHER = _automaton(_GRAMMAR), _automaton(_LOOSE_GRAMMAR)
 
 
 class Spans(NamedTuple):
@@ -45,14 +64,17 @@ def heading_spans(text: TitleText, wanted: np.ndarray) -> Spans:
     roles = np.append(np.where(wanted, text.roles, Role.OTHER), Role.OTHER)
     inner_roles = np.where(np.append(text.places > 0, False), roles, Role.OTHER)
     words = text.words.astype(np.uint64) + np.uint64(1)
-    states = _MOVES[_STATES.index("start"), roles]
+    moves, is_complete = _ENGLISH if text.is_english else _OTHER
+    states = moves[_START, roles]
+    if oblique := (lexicon := text.prose.lexicon).language.oblique:
+        states[:-1] *= ~lexicon.flags(oblique.fullmatch, lexicon.forms)[text.prose.types]
     starts = np.flatnonzero(states)
     states, hashes = states[starts], words[starts]
     found = []
-    for length in range(1, LONGEST_TITLE):
-        complete = _COMPLETE[states]
+    for length in range(1, LONGEST_TITLE + (not text.is_english)):
+        complete = is_complete[states]
         found.append((starts[complete], starts[complete] + length, hashes[complete]))
-        states = _MOVES[states, inner_roles[starts + length]]
+        states = moves[states, inner_roles[starts + length]]
         alive = np.flatnonzero(states)
         starts, states = starts[alive], states[alive]
         hashes = hashes[alive] * HASH_STEP + words[starts + length]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..common.text.ragged import HASH_STEP, columns
-from .tagger import Tag
+from .tags import Tag
 
 BOUNDARY_TAG = Tag.PUNCT
 _HIGH_BITS = np.uint64(0xFFFFFFFF00000000)

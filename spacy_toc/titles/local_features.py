@@ -11,7 +11,7 @@ from . import word_features
 from .language_models import WordModel
 from .perceptron import Weights
 from .shortlist import Shortlist
-from .tagger import Tag
+from .tags import Tag
 from .text import LONGEST_TITLE
 
 SELECTION = "position", "tfidf", "tags", "relatives", "clusters"

@@ -7,10 +7,11 @@ import numpy as np
 from ..common.text.ragged import best_first, columns, expand, group_min, pick, shares
 from .grammar import heading_spans
 from .shortlist import Shortlist, pair_keys
-from .text import LONGEST_TITLE, Role, TitleText
+from .tags import Role
+from .text import LONGEST_TITLE, TitleText
 
-USUAL_TITLE_WORDS = 3.0
-_PHRASES = 28
+_PHRASES, _LOOSE_PHRASES = 28, 48
+_LINK_CHANCE = 0.12  # That a phrase's linking word is in the title too.
 
 
 class _Uses(NamedTuple):
@@ -55,12 +56,16 @@ class SectionPhrases:
         is_whole = (left != Role.NOUN) & (left != Role.MODIFIER) & (right != Role.NOUN)
         whole_counts = np.bincount(groups, is_whole, len(keys))
         first = _Uses(*(field[firsts] for field in uses))
-        overlap = 2 * first.hits / (first.ends - first.starts + USUAL_TITLE_WORDS)
+        overlap = 2 * first.hits / (first.ends - first.starts + text.usual_length)
         if text.is_english:
             promise = overlap * (1 + 0.15 * np.log(counts) + 0.3 * whole_counts / counts)
         else:
-            is_phrase = _stands_alone(text, uses.starts, uses.ends, groups, firsts)
-            promise = overlap * np.where(is_phrase, 1 + 0.25 * np.log(counts), 0.3)
+            links = np.append(0, np.cumsum(~text.is_content))
+            hits = first.hits + _LINK_CHANCE * (links[first.ends] - links[first.starts])
+            promise = 2 * hits / (first.ends - first.starts + text.usual_length)
+            promise *= 1 + 0.15 * np.log(counts) + 0.2 * whole_counts / counts
+            if text.is_unspaced:
+                promise *= _has_whole_words(text, uses, firsts)
         kept, self.ranks = _most_promising(text, first, promise)
 
         self.size, self.sections = len(kept), first.sections[kept]
@@ -126,23 +131,23 @@ def _most_promising(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return each section's best phrases that say something, and their ranks."""
     telling = np.append(0, np.cumsum(text.is_content & ~text.says_little()))
-    sound = np.flatnonzero(telling[first.ends] > telling[first.starts])
-    best, ranks = best_first(first.sections[sound], promise[sound], _PHRASES)
+    sound = np.flatnonzero((telling[first.ends] > telling[first.starts]) & (promise > 0))
+    most = _PHRASES if text.is_english else _LOOSE_PHRASES
+    best, ranks = best_first(first.sections[sound], promise[sound], most)
     return sound[best], ranks
 
 
-def _stands_alone(
-    text: TitleText, starts: np.ndarray, ends: np.ndarray, groups: np.ndarray, firsts: np.ndarray
-) -> np.ndarray:
-    """Without tags, a phrase is a word, or a run that recurs among different neighbours.
+def _has_whole_words(text: TitleText, uses: _Uses, firsts: np.ndarray) -> np.ndarray:
+    """Without spaces, a word ends where the script does, or where its neighbours vary.
 
-    `groups` says which phrase each span is, and `firsts` which span is each phrase's first.
+    `firsts` are the uses to judge.
     """
-    recurs = np.bincount(groups, minlength=len(firsts)) > 1
-    for beside, roles in ((starts - 1, text.left[starts]), (ends, text.right[ends - 1])):
-        neighbours = text.words[beside]
-        varies = (roles != Role.NOUN) | (neighbours != neighbours[firsts][groups])
-        recurs &= np.bincount(groups, varies, len(firsts)) > 0
-    lexicon = text.prose.lexicon
-    is_character = lexicon.is_unspaced[text.prose.types[starts[firsts]]]
-    return np.where(ends[firsts] - starts[firsts] == 1, ~is_character, recurs)
+    is_character = np.append(text.prose.lexicon.is_unspaced[text.prose.types], False)
+    is_whole = (uses.ends - uses.starts > 1)[firsts] | ~is_character[uses.starts[firsts]]
+    in_text = np.unique(uses.phrases, return_index=True, return_inverse=True)[1:]
+    for edge, beside in (uses.starts, uses.starts - 1), (uses.ends - 1, uses.ends):
+        is_cut = is_character[edge] & is_character[beside] & text.is_content[beside]
+        varies = text.words[beside] != text.words[beside][in_text[0]][in_text[1]]
+        is_free = np.bincount(in_text[1], ~is_cut | varies) > 0
+        is_whole &= is_free[in_text[1][firsts]]
+    return is_whole

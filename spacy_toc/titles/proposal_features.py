@@ -5,13 +5,10 @@ import numpy as np
 from ..common.ml.networks import Features
 from ..common.text.ragged import columns, group_max, pick
 from . import word_features
-from .phrases import USUAL_TITLE_WORDS
 from .proposals import Kind, Proposals
-from .tagger import Tag
-from .text import CONTEXT_IDS
+from .tags import Tag
+from .text import CONTEXT_IDS, ENDS, TitleText
 
-_ENDS = 3  # The first two words and the last.
-PROPOSAL_IDS = CONTEXT_IDS + _ENDS * len(Tag)
 _HEAD_VECTOR_WIDTH = 16
 _SECOND_PHRASE_NUMBERS = 12
 
@@ -68,8 +65,14 @@ class ProposalFacts:
             "head's meaning": pick(5 * words.vectors[:, :_HEAD_VECTOR_WIDTH], self.rows[self.last]),
         }
         around = np.column_stack([pick(phrases.starts, firsts) - 1, pick(phrases.ends, firsts)])
-        ends = np.column_stack([proposals.tokens[:, : _ENDS - 1], proposals.tokens[self.last]])
-        tag_ids = CONTEXT_IDS + len(Tag) * np.arange(_ENDS) + text.tags[ends]
+        ends = np.column_stack([proposals.tokens[:, : ENDS - 1], proposals.tokens[self.last]])
+        tag_ids = CONTEXT_IDS + len(Tag) * np.arange(ENDS) + text.tags[ends]
+        if text.reads_forms:
+            features["edges"] = _edges(text, around)
+            features["longer"] = columns(
+                self.lengths == 6, self.lengths == 7, self.lengths - self.content.sum(axis=1)
+            )
+            tag_ids = np.where(ends == text.end, 0, text.context_ids(ends))
         return features, np.column_stack([text.context_ids(around), tag_ids])
 
     def _competition(self) -> np.ndarray:
@@ -86,7 +89,7 @@ class ProposalFacts:
         words, sections, size = proposals.words, proposals.sections, proposals.words.tree.size
         hyphens = pick(words.hyphens, self.rows)  # ROUGE counts each part of a compound.
         hits, lengths = (chances * (1 + hyphens)).sum(axis=1), self.lengths + hyphens.sum(axis=1)
-        overlap = 2 * hits / (lengths + USUAL_TITLE_WORDS)
+        overlap = 2 * hits / (lengths + proposals.text.usual_length)
         expected = np.bincount(words.sections, proposals.chances, size)[sections]
         highest = group_max(words.sections, proposals.chances, size)[sections]
         lowest = np.where(self.content, chances, 1).min(axis=1)
@@ -105,3 +108,13 @@ class ProposalFacts:
             2 * chances[:, 0],
             2 * chances[self.last],
         )
+
+
+def _edges(text: TitleText, around: np.ndarray) -> np.ndarray:
+    """How firmly the text ties a phrase's outer words to those beside them, and to those within."""
+    words = text.words[: text.size].astype(np.int64)
+    pairs = np.unique(words * len(text.lowers) + np.roll(words, -1), return_inverse=True)[1]
+    together, alone = np.bincount(pairs)[pairs], np.bincount(words)[words]
+    ties = (together - 1) / np.minimum(alone, np.roll(alone, -1))
+    before, after = around.T
+    return 2 * ties.take(np.column_stack([before, before + 1, after - 2, after - 1]), mode="clip")

@@ -9,8 +9,8 @@ import numpy as np
 from ..common.text.ragged import best_first, bounds, expand
 from .phrases import SectionPhrases
 from .shortlist import Shortlist
-from .tagger import Tag
-from .text import LONGEST_TITLE, Role
+from .tags import Role, Tag
+from .text import LONGEST_TITLE
 
 Kind = IntEnum("Kind", "PHRASE GERUND THE AND OF STOCK", start=0)  # type: ignore[misc]
 _JOINED_PHRASES = 6

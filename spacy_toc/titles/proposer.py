@@ -28,6 +28,7 @@ class Proposer:
 
     def propose(self, words: Shortlist) -> tuple[Proposals, Features]:
         """Return well-formed titles, and what the local perceptron weighs of each."""
+        words.text.reads_forms = self.reads_forms
         context, reading = describe_context(words), read(words, words.text.context)
         chances = self._predict("word", describe_words(words, self.record, context, reading))[:, 0]
         stock_scores = np.zeros((words.tree.size, 0))
@@ -35,6 +36,11 @@ class Proposer:
             stock_scores = self._predict("stock", describe_sections(words, context, reading))
         facts = ProposalFacts(Proposals(words, chances, self.phrasebook, stock_scores))
         return facts.proposals, ratings(facts, self._predict("title", facts.describe(context)))
+
+    @property
+    def reads_forms(self) -> bool:
+        """Whether the networks know endings, as all do that now learn any language but English."""
+        return "language" in self.networks["word"].features
 
     def _predict(self, name: str, described: tuple[Features, np.ndarray]) -> np.ndarray:
         network = self.networks[name]
@@ -63,10 +69,3 @@ def ratings(facts: ProposalFacts, predicted: np.ndarray) -> Features:
     """Set the title network's outputs beside the features of style."""
     features = {ROUGE: predicted[:, 0], EXACT: predicted[:, 1], **style_features(facts)}
     return {name: values[:, None].astype(np.float32) for name, values in features.items()}
-
-
-def propose_by_counts(words: Shortlist) -> tuple[Proposals, np.ndarray]:
-    """Without networks for the language, rate recurring phrases of weighty words."""
-    chances = words.of_best(words.weights) ** 2 / 2
-    proposals = Proposals(words, chances, Phrasebook({}, [], []), np.zeros(0))
-    return proposals, proposals.phrases.promise[proposals.firsts]

@@ -15,8 +15,11 @@ _RUN_EXPONENT = 1.2  # ROUGE-W's usual weight.
 
 
 class _CachedTokenizer(Tokenizer):
+    def __init__(self, lang: str) -> None:
+        self.lang = lang
+
     def tokenize(self, text: str) -> list[str]:
-        return tokenize(text)
+        return tokenize(text, self.lang)
 
 
 def plain_words(title: str) -> list[str]:
@@ -25,7 +28,7 @@ def plain_words(title: str) -> list[str]:
 
 
 def score_titles(
-    gold: Sequence[Section], predicted: Sequence[Section]
+    gold: Sequence[Section], predicted: Sequence[Section], lang: str = "en"
 ) -> Iterator[dict[str, float]]:
     """Score each section that has a gold title. Both lists describe one tree."""
     keys = [tuple(plain_words(section.title or "")) for section in predicted]
@@ -37,12 +40,12 @@ def score_titles(
     for true, found, key, parent in zip(gold, predicted, keys, parents, strict=True):
         if not true.title:
             continue
-        rouge = _scorer().score(true.title, found.title or "")
+        rouge = _scorer(lang).score(true.title, found.title or "")
         repeated = among_siblings[parent, key] > 1 or (parent >= 0 and keys[parent] == key)
         yield {
             "rouge1": rouge["rouge1"].fmeasure,
             "rougeL": rouge["rougeL"].fmeasure,
-            "rougeW": rouge_w(tokenize(true.title), tokenize(found.title or "")),
+            "rougeW": rouge_w(tokenize(true.title, lang), tokenize(found.title or "", lang)),
             "exact": float(bool(key) and list(key) == plain_words(true.title)),
             "duplicate": float(bool(key) and repeated),
         }
@@ -64,5 +67,5 @@ def rouge_w(gold: Sequence[str], predicted: Sequence[str]) -> float:
 
 
 @cache
-def _scorer() -> RougeScorer:
-    return RougeScorer(["rouge1", "rougeL"], tokenizer=_CachedTokenizer())
+def _scorer(lang: str) -> RougeScorer:
+    return RougeScorer(["rouge1", "rougeL"], tokenizer=_CachedTokenizer(lang))

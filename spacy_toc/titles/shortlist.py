@@ -5,7 +5,9 @@ from functools import cached_property
 import numpy as np
 
 from ..common.text.ragged import best_first, bounds, expand, find, group_max, group_min
-from .text import Role, TitleText
+from . import untagged
+from .tags import Role
+from .text import TitleText
 from .tree import Tree
 
 OPENING_TOKENS = 40
@@ -64,6 +66,7 @@ class Shortlist:
         weights = np.sqrt(idf + np.minimum(local_idf, 4))
         weights *= np.log(every.counts) + 0.5 + 1.5 * earliness
 
+        size *= 2 if text.is_unspaced else 1  # A word takes two characters.
         below_root = np.flatnonzero(every.sections < tree.size)
         best, ranks = best_first(every.sections[below_root], weights[below_root], size)
         order = np.argsort(best)
@@ -104,6 +107,14 @@ class Shortlist:
     def modifying(self) -> np.ndarray:
         """The share of the word's uses that a noun follows."""
         return self.total(self.text.right[self.listed_tokens] == Role.NOUN) / self.counts
+
+    @cached_property
+    def record_rows(self) -> np.ndarray:
+        """Where the title model keeps what it knows of the word from other texts."""
+        lexicon = self.text.prose.lexicon
+        if not self.text.reads_forms:
+            return self.table_rows
+        return untagged.record_rows(lexicon, lexicon.stems)[self.stems]
 
     @cached_property
     def hyphens(self) -> np.ndarray:

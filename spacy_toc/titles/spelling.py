@@ -10,11 +10,11 @@ import numpy as np
 from ..common.lang.profile import Profile
 from ..common.text.ragged import best_first
 from ..common.text.scanning import UNSPACED_SCRIPTS
-from .tagger import Tag
-from .text import Role, TitleText
+from .tags import Role, Tag
+from .text import TitleText
 from .tree import Tree
 
-_SPACE_IN_UNSPACED = re.compile(f"(?<=[{UNSPACED_SCRIPTS}]) (?=[{UNSPACED_SCRIPTS}])")
+_SPACE_IN_UNSPACED = re.compile(f"(?<=[{UNSPACED_SCRIPTS}ぁ-ー]) (?=[{UNSPACED_SCRIPTS}ぁ-ー])")
 _ORDINARY_WORD = re.compile(r"[^\W\d_]{2,}(?:['-][^\W\d_]+)*")
 _WORD = re.compile(r"[^\W_]+")
 _LONGEST_ACRONYM = 5
@@ -26,13 +26,20 @@ def spell(text: TitleText, titles: np.ndarray) -> list[str]:
     """Return each row of tokens as a heading."""
     tokens, which = np.unique(titles, return_inverse=True)
     forms = np.array(_forms(text, tokens), object)[which.reshape(titles.shape)]
+    prose, inner = text.prose, titles.clip(max=text.size - 1)
+    is_joined = (titles[:, 1:] < text.size) & (
+        prose.ends[inner[:, :-1]] == prose.starts[inner[:, 1:]]
+    )
+    forms[:, 1:] = (
+        np.where(is_joined & (not text.is_english), "", " ").astype(object) + forms[:, 1:]
+    )
     return [_heading(words) for words in forms.tolist()]
 
 
 def _heading(words: list[str]) -> str:
     if words[0].islower() and _ORDINARY_WORD.fullmatch(words[0]):
         words[0] = words[0].capitalize()
-    title = " ".join(words).rstrip()
+    title = "".join(words).rstrip()
     return title if title.isascii() else _SPACE_IN_UNSPACED.sub("", title)
 
 
@@ -42,7 +49,8 @@ def _forms(text: TitleText, tokens: np.ndarray) -> list[str]:
     opens = (text.left == Role.EDGE) | (text.left == Role.COLON)
     is_upper = (lexicon.flags(str.isupper, lexicon.forms) & (lexicon.lengths > 1))[types]
     is_shouted = is_upper & (np.roll(is_upper, 1) | np.roll(is_upper, -1))  # "ANY WARRANTY"
-    is_shouted &= (lexicon.lengths[types] > _LONGEST_ACRONYM) | lexicon.is_stop[types]
+    has_lower = np.bincount(lexicon.lower_ids, lexicon.flags(str.islower, lexicon.forms)) > 0
+    is_shouted &= ((lexicon.lengths > _LONGEST_ACRONYM) | has_lower[lexicon.lower_ids])[types]
     inner_uses = np.bincount(types[~opens & ~is_shouted], minlength=len(lexicon.forms))
     used = np.flatnonzero(inner_uses)
     commonest = used[best_first(lexicon.lower_ids[used], inner_uses[used], 1)[0]]

@@ -7,8 +7,7 @@ from ..common.text.ragged import pick
 from .phrases import SectionPhrases
 from .proposal_features import ProposalFacts
 from .proposals import Kind, Proposals
-from .tagger import Tag
-from .text import Role
+from .tags import Role, Tag
 
 # About the usual gap between two proposals' expected ROUGE. A perceptron needs like scales.
 UNIT = 0.05

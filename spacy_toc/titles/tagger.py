@@ -1,6 +1,5 @@
 """A small English part-of-speech tagger: a window of five tokens and one hidden layer."""
 
-from enum import IntEnum
 from itertools import repeat
 from operator import itemgetter
 from typing import Any
@@ -12,13 +11,8 @@ from ..common.ml.layers import on_one_core
 from ..common.ml.networks import dump_parameters, keeping_random_state, load_parameters
 from ..common.text.lexicon import Lexicon
 from ..common.text.prose import Prose
+from .tags import Tag
 
-Tag = IntEnum(  # type: ignore[misc]
-    "Tag",
-    "OTHER PUNCT NOUN PLURAL NAME ADJ GERUND PARTICIPLE POSSESSIVE VERB VERB_S PAST ADV AUX "
-    "DET PREP CONJ PRON WH NUM FILLER",
-    start=0,
-)
 SUFFIX = 3
 UNKNOWN_WORD = 16  # The ids below are shapes, and the next is that of an unknown ending.
 _WIDTH, _HIDDEN, _REACH = 20, 48, 2
@@ -42,7 +36,8 @@ def upstream_tags(doc: Any, prose: Prose) -> np.ndarray | None:
 
     A compound takes the tag of its last part, and a contraction that of its first.
     """
-    is_penn = doc.lang_ == "en" and doc.has_annotation("TAG")
+    is_english = prose.lexicon.language.code == "en"
+    is_penn = is_english and doc.has_annotation("TAG")
     if not len(doc) or not (is_penn or doc.has_annotation("POS")):
         return None
     starts, tags = [0], [Tag.OTHER]
@@ -51,7 +46,7 @@ def upstream_tags(doc: Any, prose: Prose) -> np.ndarray | None:
             starts.append(token.idx)
             tags.append(_OUR_TAG.get(token.tag_ if is_penn else token.pos_, Tag.OTHER))
     lexicon, found = prose.lexicon, np.array(tags, np.int8)[np.searchsorted(starts, prose.ends) - 1]
-    if doc.lang_ == "en":
+    if is_english:
         is_negated = lexicon.flags(lambda word: word.endswith("n't"), lexicon.lowers)
         found[(is_negated | lexicon.among(_AUXILIARIES))[prose.types]] = Tag.AUX
     found[~lexicon.is_word[prose.types] & (found != Tag.NUM)] = Tag.PUNCT

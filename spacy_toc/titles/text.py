@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from enum import IntEnum
+from functools import cached_property
 from itertools import count, repeat
 from string import ascii_lowercase
 
@@ -13,14 +13,10 @@ from ..common.ml.encoders import Encoder
 from ..common.text.prose import Prose
 from ..common.text.ragged import find
 from ..common.text.scanning import UNSPACED_SCRIPTS
-from .tagger import Tag, Tagger
+from . import untagged
+from .tagger import Tagger
+from .tags import Role, Tag
 
-# What a token is to a phrase: its tag, but finer for the words that join or announce phrases.
-Role = IntEnum(  # type: ignore[misc]
-    "Role",
-    "OTHER EDGE NOUN MODIFIER GERUND VERB FINITE COPULA THE A OF JOINER AND CUE OPEN COMMA COLON",
-    start=0,
-)
 _TAG_ROLES = {
     Role.NOUN: (Tag.NOUN, Tag.PLURAL, Tag.NAME),
     Role.MODIFIER: (Tag.ADJ, Tag.PARTICIPLE, Tag.POSSESSIVE),
@@ -55,11 +51,13 @@ _IDIOM_NOUNS = {"course", "example", "instance", "fact", "order", "addition", "g
 _FUNCTION_WORDS = {"and": Tag.CONJ, "of": Tag.PREP, "the": Tag.DET, "a": Tag.DET}
 _FUNCTION_WORDS |= dict.fromkeys(["in", "for", "to", "with", "on"], Tag.PREP)
 _TITLE_WORD = re.compile(rf"[{UNSPACED_SCRIPTS}]|\w+(?:['.-]\w+)*")
-_CAPITALISE_NOUNS = ("de", "lb")
+_NO_TOPIC_TAGS = Tag.VERB, Tag.AUX, Tag.ADV, Tag.PRON
 _LONGEST_WORD = 40
 LONGEST_TITLE = 7
 COMMON_STEMS = 600
 CONTEXT_IDS = COMMON_STEMS + len(Tag) + len(Role)
+ENDS = 3  # Of a title, whose tags have ids of their own: the first two words and the last.
+ENGLISH_IDS = CONTEXT_IDS + ENDS * len(Tag)
 
 
 class TitleText:
@@ -74,6 +72,7 @@ class TitleText:
         self.clusters: Mapping[str, str] = {}  # Brown bit strings, by lower-case word.
         self.context: Encoder | None = None
         self.is_english = prose.lexicon.language.code == "en"
+        self.reads_forms = not self.is_english  # Endings and hashed stems, if the weights do.
         lexicon, types = prose.lexicon, prose.types
         self._word_ids = defaultdict(count(len(lexicon.lower_index)).__next__, lexicon.lower_index)
         self.words = lexicon.lower_ids[types]
@@ -83,6 +82,11 @@ class TitleText:
         self.tags, self.roles = self._tag(tagger)
         self.is_content = (self.roles >= Role.NOUN) & (self.roles <= Role.FINITE)
         self.is_content &= self.tags != Tag.AUX
+        # The usual number of tokens in a title, to judge the length of a phrase by.
+        self.is_unspaced = not self.is_english and bool(
+            3 * lexicon.is_unspaced[types].sum() > self.size
+        )
+        self.usual_length = 6.0 if self.is_unspaced else 3.0 if self.is_english else 4.0
 
         sentence_bounds = prose.sentence_bounds
         self.sentences = np.repeat(np.arange(len(sentence_bounds) - 1), np.diff(sentence_bounds))
@@ -102,19 +106,14 @@ class TitleText:
         self.function_words = added[1:]
 
     def _tag(self, tagger: Tagger | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Outside English, any word but a stop word counts as a noun, unless its case says not."""
         lexicon, types = self.prose.lexicon, self.prose.types
         sound = lexicon.is_word & (lexicon.lengths <= _LONGEST_WORD)
-        if not self.is_english and isinstance(tagger, Tagger):
-            is_noun = lexicon.is_capitalised | (lexicon.language.code not in _CAPITALISE_NOUNS)
-            content_tags = np.where(is_noun, Tag.NOUN, Tag.ADJ)
-            tags = np.where(sound & ~lexicon.is_stop, content_tags, Tag.OTHER).astype(np.int8)[
-                types
-            ]
-            return tags, _ROLE_OF_TAG[tags]
-        tags = tagger.tag(lexicon, types) if isinstance(tagger, Tagger) else tagger
         if not self.is_english:
-            return tags, _ROLE_OF_TAG[tags] * sound[types]
+            tags, roles = untagged.tag(lexicon, types, sound)
+            if isinstance(tagger, np.ndarray):  # The weights know no tags, but phrases obey them.
+                roles[np.isin(tagger, _NO_TOPIC_TAGS) & (roles <= Role.MODIFIER)] = Role.OTHER
+            return tags, roles
+        tags = tagger.tag(lexicon, types) if isinstance(tagger, Tagger) else tagger
         fixed = np.fromiter(map(_ROLE_OF_WORD.get, lexicon.lowers, repeat(-1)), np.int8)
         fixed[~sound & (fixed < 0)] = Role.OTHER
         roles = np.where(fixed[types] < 0, _ROLE_OF_TAG[tags], fixed[types])
@@ -171,10 +170,16 @@ class TitleText:
     def context_ids(self, tokens: np.ndarray) -> np.ndarray:
         """Identify tokens by their stem if it is common, else by their tag or their punctuation."""
         tokens = np.clip(tokens, 0, self.size - 1)
+        if self.reads_forms and self.prose.lexicon.language.is_trained:
+            return ENGLISH_IDS + self._form_ids[self.prose.types[tokens]]
         rows = self.prose.lexicon.table_rows[self.stems[tokens]]
         tags = self.tags[tokens].astype(int)
         coarse = COMMON_STEMS + np.where(tags == Tag.PUNCT, len(Tag) + self.roles[tokens], tags)
         return np.where((rows > 0) & (rows < COMMON_STEMS), rows, coarse)
+
+    @cached_property
+    def _form_ids(self) -> np.ndarray:
+        return untagged.form_ids(self.prose.lexicon)
 
     def among(self, words: Iterable[str]) -> np.ndarray:
         """Mark the tokens that are one of the lower-case `words`."""

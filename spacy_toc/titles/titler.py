@@ -8,13 +8,15 @@ import numpy as np
 from thinc.api import Model
 
 from ..clusters.table import pack_clusters, unpack_clusters
+from ..common.lang.profile import NEUTRAL
+from ..common.runtime.errors import InputError
 from . import free_search, ranking
 from .candidates import Candidates
 from .global_model import Lattice
 from .language_models import fit_tag_model
 from .local_features import ClusterPrefixes, LocalFeatures, id_weights
 from .perceptron import Perceptron, Weights, score
-from .proposer import ROUGE, Proposer, propose_by_counts
+from .proposer import ROUGE, Proposer
 from .shortlist import Shortlist
 from .spelling import distinct_titles, spell
 from .tagger import Tagger
@@ -45,7 +47,7 @@ class Titled(NamedTuple):
 
 @dataclass
 class Titler:
-    """All that is learned. `language` is that of the training texts."""
+    """All that is learned. `language` is that of the training texts, or neutral for several."""
 
     tagger: Tagger
     prefixes: ClusterPrefixes
@@ -57,6 +59,10 @@ class Titler:
     global_: Perceptron = field(default_factory=lambda: Perceptron({}))
     score_unit: float | None = None  # Unless it is given, the weights imply it.
     reach: int = 12  # A title avoids repeating so many before it.
+
+    def knows(self, code: str) -> bool:
+        """Whether it learned from a language, or from several that it may be like."""
+        return self.language == code or (self.language == NEUTRAL and code != "en")
 
     def use_clusters(self, clusters: dict[str, str], *, keep: bool) -> None:
         """Start the weights of a table's classes."""
@@ -76,8 +82,8 @@ class Titler:
         if not settings.proposes:
             vocabulary = free_search.Vocabulary(words, lengths)
             return free_search.search(weights, vocabulary, features, settings.local_beam)
-        if not self.proposer or words.text.prose.lexicon.language.code != self.language:
-            return ranking.best_proposals(*propose_by_counts(words), settings.local_beam, lengths)
+        if not self.proposer:
+            raise InputError('these weights were trained without the feature "proposals"')
         proposals, ratings = self.proposer.propose(words)
         best = ranking.best_proposals(
             proposals, score(weights, ratings), settings.local_beam, lengths

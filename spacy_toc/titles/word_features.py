@@ -6,8 +6,7 @@ from ..common.ml.networks import Features
 from ..common.text.ragged import columns, expand, find, group_max, pick, shares
 from .context import Reading
 from .shortlist import OPENING_TOKENS, Shortlist, pair_keys
-from .tagger import Tag
-from .text import Role
+from .tags import Role, Tag
 
 _SECTION_VECTOR_WIDTH, _TEXT_VECTOR_WIDTH = 24, 12
 _TAGGED_OPENING = 200  # Tokens.
@@ -21,6 +20,7 @@ _ROLE_WORDS = (
     "however although previous unknown", "example examples instance", "conclusion summary overall",
     "install installed", "see refer", "% ( )",
 )  # fmt: skip
+_LANGUAGES = "de", "fr", "es", "pt", "it", "ru", "zh", "ja"  # Saved weights depend on the order.
 _EPSILON = 1e-6
 
 
@@ -29,7 +29,7 @@ def describe_words(
 ) -> tuple[Features, np.ndarray]:
     """Return the word network's features and ids. `record` is of other texts' titles."""
     text, sections = words.text, words.sections
-    listed, chosen, titled = record[words.table_rows].T
+    listed, chosen, titled = record[words.record_rows].T
     types, lexicon = text.prose.types[words.firsts], text.prose.lexicon
     around = sections, words.tree.parents[sections], np.full(words.size, words.tree.size)
     features = {
@@ -59,7 +59,8 @@ def describe_words(
         ),
         **reading.words,
     }
-    return features, text.context_ids(words.firsts[:, None] + np.array([-2, -1, 1, 2]))
+    beside = (-2, -1, 0, 1, 2) if text.reads_forms else (-2, -1, 1, 2)
+    return features, text.context_ids(words.firsts[:, None] + np.array(beside))
 
 
 def describe_sections(
@@ -94,7 +95,11 @@ def describe_context(words: Shortlist) -> Features:
         ],
         dtype=np.float32,
     )
-    return {"place in the tree": tree.numbers[:-1], "genre": np.tile(genre, (tree.size, 1))}
+    context = {"place in the tree": tree.numbers[:-1], "genre": np.tile(genre, (tree.size, 1))}
+    if text.reads_forms:
+        language = np.array(_LANGUAGES) == text.prose.lexicon.language.code
+        context["language"] = np.tile(np.append(language, text.is_unspaced), (tree.size, 1))
+    return context
 
 
 def position(words: Shortlist) -> np.ndarray:

@@ -12,6 +12,7 @@ from spacy.util import DummyTokenizer
 from spacy.vocab import Vocab
 
 from ..document.layout import Block, Document, Heading, Layout
+from ..lang.detection import language_of
 from ..lang.profile import Profile, get_profile
 from ..readers.plain import plain_layout
 from ..text.prose import Prose, analyse
@@ -19,7 +20,7 @@ from ..text.scanning import Marks, scan
 
 Value = TypeVar("Value")
 
-_LAYOUT_KEY = "spacy_toc.layout"
+_LAYOUT_KEY, _LANGUAGE_KEY = "spacy_toc.layout", "spacy_toc.language"
 UPSTREAM = "tokens", "sentences", "tags"  # What other components may have set.
 DEFAULT_UPSTREAM = frozenset({"sentences", "tags"})
 
@@ -43,14 +44,17 @@ def remembered(doc: Doc, name: Hashable, key: Any, make: Callable[[], Value]) ->
 class FastTokenizer(DummyTokenizer):
     """Makes a `Doc` of the tokens that the components use, so that text is scanned once."""
 
-    def __init__(self, vocab: Vocab) -> None:
+    def __init__(self, vocab: Vocab, detect_language: bool = False) -> None:
         self.vocab = vocab
+        self.detects_language = detect_language and vocab.lang == "en"  # Another was chosen.
 
     def __call__(self, text: str) -> Doc:
         tokens = scan(text)
         keys = np.fromiter(map(self.vocab.strings.add, tokens.words), object, len(tokens.words))
         doc = Doc(self.vocab, words=keys[tokens.types].tolist(), spaces=tokens.spaces.tolist())
         memo(doc).update(scan=tokens, text=text)
+        if self.detects_language:
+            doc.user_data[_LANGUAGE_KEY] = ""  # It is found once the layout is known.
         return doc
 
 
@@ -99,8 +103,10 @@ def _length(doc: Doc) -> int:
 
 
 def profile_of(doc: Doc) -> Profile:
-    """Return the profile of the `Doc`'s language."""
-    return get_profile(doc.lang_ or "en")
+    """Return the profile of the `Doc`'s language, or of its text's if that is to be detected."""
+    if doc.user_data.get(_LANGUAGE_KEY) == "":
+        doc.user_data[_LANGUAGE_KEY] = language_of(text_of(doc), layout_of(doc)).code
+    return get_profile(doc.user_data.get(_LANGUAGE_KEY) or doc.lang_ or "en")
 
 
 def marks_of(doc: Doc, upstream: Set[str]) -> Marks:

@@ -63,6 +63,12 @@ class StoredWeights:
             return self._restore(file.read_bytes())
 
     def _restore(self, data: bytes) -> Any:
+        self.load_weights(self.unpack(data))
+        self.has_weights = True
+        return self
+
+    def unpack(self, data: bytes) -> dict[str, Any]:
+        """Return a file's weights as `load_weights` takes them."""
         try:
             stored = srsly.msgpack_loads(data)
             newer = stored["format"] > FORMAT_VERSION
@@ -77,6 +83,4 @@ class StoredWeights:
                 f"{FORMAT_VERSION}: upgrade spacy-toc"
             )
         weights = srsly.msgpack_loads(stored["weights"])
-        self.load_weights(self.from_format_1(weights) if stored["format"] == 1 else weights)
-        self.has_weights = True
-        return self
+        return self.from_format_1(weights) if stored["format"] == 1 else weights

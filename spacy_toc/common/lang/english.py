@@ -111,6 +111,7 @@ _BRITISH_AND_AMERICAN = [
 _ROLES = "front matter", "references", "licence", "sponsor", "questions"
 PROFILE: dict[str, Any] = {
     "has_table": True,
+    "question_kinds": QUESTION_KINDS,
     "role_names": {role: role.capitalize() for role in _ROLES},
     "framing": FRAMING,
     "framing_talk": FRAMING_TALK,

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
+from typing import Any
 
 import Stemmer
 from spacy.util import get_lang_class
@@ -11,6 +12,9 @@ from spacy.util import get_lang_class
 from ..runtime.errors import InputError
 from . import english
 from .table import NO_TABLE, StemTable, english_table
+from .trained import PROFILES
+
+NEUTRAL = "xx"  # spaCy's code for no language in particular.
 
 # Beyond spaCy's tokenizer exceptions. Those that are also words count only before a number.
 _ABBREVIATIONS = "al approx capt cf col dept dr esp etc hon lt prof resp sgt sr viz vs"
@@ -38,6 +42,26 @@ class Profile:
     framing_talk: frozenset[str] = frozenset()
     spellings: tuple[tuple[re.Pattern[str], str], ...] = ()  # From one spelling to another.
     role_names: Mapping[str, str] = field(default_factory=dict, hash=False)  # Titles, by role.
+    links: tuple[frozenset[str], ...] = ()  # In titles: articles, "of", prepositions, "and".
+    question_kinds: Mapping[str, re.Pattern[str]] = field(default_factory=dict, hash=False)
+    oblique: re.Pattern[str] | None = None  # Forms whose case shows that they open no title.
+    capitalises_nouns: bool = False
+    makes_compounds: bool = False  # Closed ones, as in "Bußgeldvorschriften".
+
+    @property
+    def is_trained(self) -> bool:
+        """Whether the bundled models learned from texts in the language."""
+        return self.code == "en" or self.code in PROFILES
+
+    @property
+    def caveats(self) -> list[str]:
+        """What to tell a user about results in the language."""
+        name = "unknown" if self.code == NEUTRAL else self.code
+        return (
+            []
+            if self.is_trained
+            else [f"no model is trained on its language ({name}): expect rougher results"]
+        )
 
     @property
     def table(self) -> StemTable:
@@ -63,9 +87,18 @@ def get_profile(code: str) -> Profile:
     except (ImportError, AttributeError, ValueError, TypeError):
         raise InputError(f"unknown language {code!r}: give a code such as en, de or zh") from None
     dotted = (word for word in defaults.tokenizer_exceptions or () if word.endswith("."))
+    code = spacy_language.lang or code
+    own = dict(english.PROFILE if code == "en" else PROFILES.get(code, _lesser(code)))
+    stop_words = own.pop("stop_words", "").split() or map(str.lower, defaults.stop_words)
+    abbreviations = f"{_ABBREVIATIONS} {own.pop('abbreviations', '')}".split()
     return Profile(
-        spacy_language.lang or code,
-        frozenset(word.lower() for word in defaults.stop_words),
-        frozenset({word[:-1].lower() for word in dotted} | set(_ABBREVIATIONS.split())),
-        **english.PROFILE if spacy_language.lang == "en" else {},
+        code,
+        frozenset(stop_words).union(own.pop("asking", ()), *own.get("links", ())),
+        frozenset({word[:-1].lower() for word in dotted}.union(abbreviations)),
+        **own,
     )
+
+
+def _lesser(code: str) -> dict[str, Any]:
+    compounding = "af", "da", "et", "fi", "hu", "is", "lb", "nb", "nl", "nn", "sv"
+    return {"capitalises_nouns": code == "lb", "makes_compounds": code in compounding}

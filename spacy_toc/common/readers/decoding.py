@@ -40,7 +40,7 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
     if not found["encoding"] and (kind != "binary" or b"\0" in data):
         raise InputError(f"a file of a kind that is not read ({kind})")
     name = found["encoding"] or "utf-8"  # A terminal's colour codes do not make a text binary.
-    is_guess = found["confidence"] < _SURE and not name.startswith("utf")
+    is_guess = found["confidence"] < _SURE and not (name.startswith("utf") or data.isascii())
     return Decoded(data.decode(name, "replace"), name, is_guess)
 
 

@@ -47,13 +47,8 @@ class GoldTree:
         return np.array(list(map(len, parts)), int)[which], np.array(hits, int)[which]
 
     def stems(self, string: str) -> list[str]:
-        """Return ROUGE's tokens; outside English, where it sees little, the language's stems."""
-        text = self.words.text
-        return (
-            tokenize(string)
-            if text.is_english
-            else text.prose.lexicon.language.stem(plain_words(string))
-        )
+        """Return ROUGE's tokens."""
+        return tokenize(string, self.words.text.prose.lexicon.language.code)
 
     def judge(self, sections: np.ndarray, titles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return the ROUGE-1 of each row of tokens, and whether it is the gold title."""

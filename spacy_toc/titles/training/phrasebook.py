@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..proposals import Phrasebook
-from ..tagger import Tag
+from ..tags import Tag
 from .gold import GoldTree
 
 _STOCK_USES, _MANY_SOURCES, _MOST_STOCK_TITLES = 4, 5, 150

@@ -12,9 +12,11 @@ from ...common.ml.networks import Features, Network
 from ...common.ml.vectors import sigmoid
 from ...common.text.ragged import columns
 from ..context import read
-from ..proposal_features import PROPOSAL_IDS, ProposalFacts
+from ..proposal_features import ProposalFacts
 from ..proposals import Kind, Phrasebook, Proposals
 from ..proposer import Proposer, ratings
+from ..text import ENGLISH_IDS
+from ..untagged import HASHED_IDS
 from ..word_features import describe_context, describe_sections, describe_words
 from .gold import GoldTree
 from .phrasebook import learn_phrasebook
@@ -58,6 +60,8 @@ class ProposerTrainer:
     ) -> "ProposerTrainer":
         """Make the networks that an `earlier` proposer lacks, and `recount` its tables."""
         proposer = earlier or Proposer(empty_record(), Phrasebook({}, [], []))
+        for tree in trees if earlier else ():
+            tree.words.text.reads_forms = proposer.reads_forms
         trainer, groups = cls(proposer), groups_of(trees)
         records = records_of(trees, groups)
         record = sum(records.values(), proposer.record * recount)
@@ -70,7 +74,8 @@ class ProposerTrainer:
         trainer._source_weights = {source: typical / size**0.5 for source, size in sizes.items()}
         if recount:
             proposer.record = record
-            proposer.phrasebook = learn_phrasebook(trees, groups, proposer.phrasebook)
+            if trees[0].words.text.is_english:
+                proposer.phrasebook = learn_phrasebook(trees, groups, proposer.phrasebook)
             proposer.networks.pop("stock", None)
         trainer._add_networks(model, trees[0])
         return trainer
@@ -133,6 +138,7 @@ class ProposerTrainer:
             "stock": describe_sections(words, context, reading),
             "title": ProposalFacts(proposals).describe(context),
         }
+        id_range = ENGLISH_IDS + HASHED_IDS * words.text.reads_forms
         for name, (features, ids) in samples.items():
             biases = _FIRST_LOGITS[name] * (stock.shape[1] if name == "stock" else 1)
             if name in self.proposer.networks:
@@ -140,5 +146,5 @@ class ProposerTrainer:
             elif biases:
                 sample = Rows(columns(*features.values()), ids)
                 self.proposer.networks[name] = Network.start(
-                    model.get_ref(name), list(features), sample, PROPOSAL_IDS, biases
+                    model.get_ref(name), list(features), sample, id_range, biases
                 )

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...common.lang.table import english_table
+from ..untagged import record_rows
 from .gold import GoldTree
 
 _FOLDS = 5
@@ -28,12 +29,12 @@ def records_of(trees: Sequence[GoldTree], groups: Sequence[str]) -> dict[str, np
     records = {group: empty_record() for group in groups}
     sizes: Counter[str] = Counter()
     for tree, group in zip(trees, groups):
-        text, rows = tree.words.text, tree.words.table_rows
+        text, rows = tree.words.text, tree.words.record_rows
         language = text.prose.lexicon.language
         stems = language.stem(text.split_title(" ".join(tree.titles)))
         np.add.at(records[group][:, 0], rows, 1)
         np.add.at(records[group][:, 1], rows, tree.word_labels)
-        np.add.at(records[group][:, 2], language.table.rows(stems), 1)
+        np.add.at(records[group][:, 2], record_rows(text.prose.lexicon, stems), 1)
         sizes[group] += len(tree.titles)
     for group, record in records.items():
         record[0] = 0

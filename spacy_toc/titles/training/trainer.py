@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from thinc.api import Model
 
+from ...common.lang.profile import NEUTRAL
 from .. import free_search, ranking
 from ..global_model import Lattice
 from ..language_models import fit_tag_model
@@ -44,7 +45,8 @@ class TitleTrainer:
         """Count all that the local model's features need."""
         titler = self.titler
         if recount := self.stage == "local":
-            titler.language = trees[0].words.text.prose.lexicon.language.code
+            codes = {tree.words.text.prose.lexicon.language.code for tree in trees}
+            titler.language = codes.pop() if len(codes) == 1 else NEUTRAL
             titler.score_unit = None
         if recount and "language_models" in self.settings.features:
             tags = [tree.words.text.tags[tree.reachable_titles] for tree in trees]

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_toc.common.bridge.docs import prose_of
-from spacy_toc.titles.tagger import Tag
+from spacy_toc.titles.tags import Tag
 
 FUNCTION_WORDS = {"a", "an", "the", "of", "and", "in", "for", "to", "with", "on", "from", "by"}
 SOUP = "hash hashing hashes table tables of the and a uses using fast is . , DNA 3 X".split()  # noqa: SIM905

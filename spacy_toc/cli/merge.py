@@ -1,0 +1,124 @@
+"""`spacy-toc merge`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from enum import Enum
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+
+from typer import Option
+
+from .. import load
+from ..common.runtime.console import json_line, note, progress, report, skip_errors, write
+from ..common.runtime.errors import InputError
+from . import options
+
+if TYPE_CHECKING:
+    from ..common.document.layout import Document
+    from ..common.readers import Source
+
+
+class Format(str, Enum):
+    text = "text"
+    markdown = "markdown"
+    json = "json"
+    html = "html"
+
+
+class Collection(NamedTuple):
+    where: str
+    id: Any
+    documents: list[Document | str]
+
+
+def merge(
+    files: options.Files,
+    output_format: Annotated[Format, Option("--format", help="What to print.")] = Format.text,
+    sections: options.Sections = None,
+    max_depth: options.MaxDepth = None,
+    model: options.Model = None,
+    lang: options.Lang = None,
+    encoding: options.Encoding = None,
+    exclude: options.Exclude = None,
+    jobs: options.Jobs = 1,
+) -> None:
+    """Print one outline of all the documents, with the passages on each subtopic together."""
+    from ..common.readers import find_sources
+    from ..common.runtime.processes import ordered_map
+
+    sources = find_sources(files, encoding, exclude or ())
+    collections = list(
+        _collections(progress(ordered_map(_reader, sources, jobs), "Reading"), files)
+    )
+    if output_format is Format.html and len(collections) > 1:
+        raise InputError(f"{files[0]}: a page shows one collection, and this has several")
+    make = partial(make_job, model, lang, sections, max_depth, output_format)
+    results = ordered_map(make, collections, jobs if len(collections) > 1 else 1)
+    for number, (name, output) in enumerate(skip_errors(progress(results, "Collections"))):
+        if output_format is Format.json:
+            write(json_line(output))
+        elif not output:
+            note(f"{name}: no prose to outline")
+        else:
+            gap = "\n" * (number > 0)
+            write(f"{gap}==> {name} <==\n{output}" if len(collections) > 1 else output)
+
+
+def make_job(
+    model: str | None, lang: str | None, sections: int | None, max_depth: int | None, form: Format
+) -> Callable[[Collection], tuple[str, Any]]:
+    """Load the pipeline, and return what takes a collection to its name and its output."""
+    from .. import merge as merge_documents
+    from ..render.overview import Overview
+
+    nlp = load(model, lang=lang)
+    renderers: dict[Format, Callable[[Overview], Any]] = {
+        Format.text: str,
+        Format.markdown: Overview.to_markdown,
+        Format.json: Overview.to_dict,
+        Format.html: Overview.to_html,
+    }
+
+    def job(collection: Collection) -> tuple[str, Any]:
+        found = merge_documents(collection.documents, nlp, sections=sections, max_depth=max_depth)
+        found.id = collection.id
+        return " ".join(str(collection.id).split()), renderers[form](found)
+
+    return job
+
+
+def read_part(source: Source) -> Collection | Document:
+    """A record with "documents" is a collection. Anything else is one document."""
+    from ..common.readers import read_source
+    from ..common.runtime.records import Line
+
+    if not isinstance(source, Line) or "documents" not in (record := source.parse()):
+        return read_source(source)
+    texts = record["documents"]
+    if not isinstance(texts, list) or not all(isinstance(text, str) for text in texts):
+        raise InputError(f'{source.where}: "documents" must be a list of strings')
+    return Collection(source.where, record.get("id", source.where), texts)
+
+
+def _reader() -> Callable[[Source], Collection | Document]:
+    return read_part
+
+
+def _collections(parts: Iterable[Any], files: list[str]) -> Iterator[Collection]:
+    from pathlib import PurePath
+
+    from ..common.readers.sources import told
+
+    loose: list[Document | str] = []
+    for part in parts:
+        if isinstance(part, InputError):
+            report(part)
+        elif isinstance(part, Collection):
+            yield part
+        else:
+            loose.append(told(part))
+    if loose:
+        yield Collection(
+            files[0], PurePath(files[0]).stem if len(files) == 1 else "Overview", loose
+        )
