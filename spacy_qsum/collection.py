@@ -1,5 +1,10 @@
 """Read documents once, and ask them many questions."""
 
+import warnings
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import PurePath
+
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -7,6 +12,7 @@ from spacy_toc.common.bridge.docs import memo, span_of
 from spacy_toc.common.document.layout import Document
 from spacy_toc.common.lang.detection import by_language
 from spacy_toc.common.lang.profile import get_profile
+from spacy_toc.common.ml.encoders import TableEncoder
 from spacy_toc.common.readers.given import Documents, read_given
 from spacy_toc.common.runtime.errors import InputError, check_type
 
@@ -23,9 +29,16 @@ from .components.stage import (
 )
 from .retrieval.inquiry import Inquiry
 from .sources import Sources, joined_text
+from .storage.files import SUFFIX, describe_stale
+from .storage.stored import StoredIndex
 from .summary import Summary
 
 _LARGE = 50_000  # Words.
+_SAMPLE = 200  # Characters.
+
+
+class StaleIndexWarning(UserWarning):
+    """Files have changed since their index was written."""
 
 
 class Collection:
@@ -34,9 +47,16 @@ class Collection:
     def __init__(self, parts: list[Sources], nlp: Language) -> None:
         """There is a part for each language, the largest first."""
         self.parts, self._nlp = parts, nlp
-        self.sources = sources = parts[0]
-        if len(sources.index.stream) > _LARGE:  # Tables are built at first use: have that over.
-            self.summarize(sources.index.quote(int(sources.index.sentences.costs.argmax())))
+        self.sources = parts[0]
+        self.stored: Sequence[StoredIndex] = ()  # Those that its documents came from.
+
+    def prepare(self, *, for_any_query: bool = False) -> None:
+        """Tables are built at first use: have that over, so that no question waits for them."""
+        for part in self.parts:
+            costs = part.index.sentences.costs
+            words = part.index.quote(int(costs.argmax()))[:_SAMPLE] if len(costs) else ""
+            for query in [words, *[f"Summarize {words} v1.0", ""] * for_any_query]:
+                self._answer(part, make_inquiry(part, query, "", None, explain=False))
 
     def summarize(
         self, query: str = "", *, title: str = "", words: int | None = None, explain: bool = False
@@ -50,7 +70,12 @@ class Collection:
             for part in (self.parts if query or title else self.parts[:1])
         ]
         # The language of a few words is hard to tell, so the documents that know them decide.
-        return max(found, key=lambda s: (s.matched, s.confidence / (1 + len(s.missing))))
+        best = max(found, key=lambda s: (s.matched, s.confidence / (1 + len(s.missing))))
+        quoted = dict.fromkeys(sentence.source for sentence in best.sentences if self.stored)
+        stale = [str(name) for name in quoted if any(own.is_stale(name) for own in self.stored)]
+        if stale:
+            warnings.warn(describe_stale(stale), StaleIndexWarning, stacklevel=2)
+        return replace(best, stale=stale) if stale else best
 
     def _answer(self, sources: Sources, inquiry: Inquiry) -> Summary:
         for stage in stages_of(self._nlp):
@@ -120,13 +145,43 @@ class Summarizer:
     def index(self, documents: Documents) -> Collection:
         """Index texts by name, or a list of them, in which a text is named by its position.
 
-        A `Path` of a file or folder, or a `Document`, keeps its own name and its pages or times.
+        A `Path` of a file, a folder or a stored index, or a `Document`, keeps its own names and
+        its pages or times.
         """
-        named = read_given(documents)
+        given = list(documents) if isinstance(documents, list | tuple) else [documents]
+        paths = [path for path in given if isinstance(path, PurePath) and path.suffix == SUFFIX]
+        if not paths:
+            return self.join(read_given(documents))
+        others = [document for document in given if not any(document is path for path in paths)]
+        stored = [StoredIndex(str(path)) for path in paths]
+        for complaint in filter(None, (index.complaint() for index in stored)):
+            warnings.warn(complaint, StaleIndexWarning, stacklevel=2)
+        return self.join(read_given(others), stored)  # type: ignore[arg-type]
+
+    def join(
+        self, named: list[tuple[str | int, Document]], stored: Sequence[StoredIndex] = ()
+    ) -> Collection:
+        """Index documents with those of stored indexes. One such index alone opens at once."""
         stages = [pipe for _, pipe in self.nlp.pipeline]
-        if all(isinstance(pipe, Stage) and "tokens" not in pipe.upstream for pipe in stages):
-            return Collection(join_by_language(named, self.nlp), self.nlp)
-        return DocCollection(named, self.nlp)
+        is_plain = all(isinstance(s, Stage) and "tokens" not in s.upstream for s in stages)
+        if is_plain and not named and len(stored) == 1 and self._can_use_tables(stored[0], stages):
+            collection = Collection(stored[0].parts(), self.nlp)
+        else:
+            named = [(d.id, d) for index in stored for d in index.documents] + named
+            if is_plain:
+                collection = Collection(join_by_language(named, self.nlp), self.nlp)
+            else:
+                collection = DocCollection(named, self.nlp)
+            if len(collection.sources.index.stream) > _LARGE:
+                collection.prepare()
+        collection.stored = stored
+        return collection
+
+    def _can_use_tables(self, index: StoredIndex, stages: Iterable[object]) -> bool:
+        encoders = (getattr(stage, "encoder", TableEncoder()) for stage in stages)
+        detects = getattr(self.nlp.tokenizer, "detects_language", False)
+        is_understood = detects or index.languages == [self.nlp.lang]
+        return index.has_tables and is_understood and all(type(e) is TableEncoder for e in encoders)
 
 
 def join_by_language(named: list[tuple[str | int, Document]], nlp: Language) -> list[Sources]:

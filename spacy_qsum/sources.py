@@ -31,7 +31,7 @@ class Sources:
     """A collection's documents, their names, and their index."""
 
     names: list[str | int]
-    documents: list[Document]
+    documents: Sequence[Document]
     index: Index
     places: np.ndarray  # Where each starts in the `Doc` that it came from, if any.
 
@@ -95,7 +95,7 @@ class Sources:
     def _sentence(self, pick: Pick, passage: int, *, explain: bool) -> Sentence:
         index = self.index
         source, speaker = index.sources[pick.sentence], index.sentences.speakers[pick.sentence]
-        shift, kind = int(index.source_starts[source]), index.sentences.kinds[pick.sentence]
+        shift, kind = int(index.source_starts[source]), str(index.sentences.kinds[pick.sentence])
         strongest = sorted(pick.reasons, key=lambda reason: -reason[1])
         return Sentence(
             index.prose.quote(pick.start, pick.end),

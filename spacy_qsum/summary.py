@@ -49,6 +49,7 @@ class Summary:
     sources: Sources | None = field(default=None, repr=False, compare=False)
     source_numbers: list[int] = field(default_factory=list, repr=False, compare=False)
     terms: list[int] = field(default_factory=list, repr=False, compare=False)
+    stale: list[str] = field(default_factory=list)  # Quoted files that changed after indexing.
 
     @property
     def text(self) -> str:
@@ -66,6 +67,7 @@ class Summary:
         row = {"query": self.query, "matched": self.matched, "summary": self.text}
         row |= {"confidence": self.confidence, "missing": self.missing}
         row["sentences"] = [sentence.to_json() for sentence in self.sentences]
+        row |= {"stale": self.stale} if self.stale else {}
         return row if self.expansion is None else row | {"expansion": self.expansion}
 
     def _repr_html_(self) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,12 +12,14 @@ if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
 
+    from .chunking import Chunk
     from .common.readers.given import Documents
     from .render.contents import Contents
     from .render.overview import Overview
 
-__all__ = ["contents", "load", "merge", "read"]
+__all__ = ["chunks", "contents", "load", "merge", "read"]
 
+DEFAULT_CHUNK_WORDS = 200
 PIPELINE = Path(__file__).parent / "pipeline"
 _CONFIGS = {name: Path(__file__).parent / f"{name}.cfg" for name in ("paper", "accurate")}
 
@@ -83,3 +86,29 @@ def merge(
 
     check_type("nlp", nlp, Language, type(None))
     return Merger(nlp or load(), "toc_merger", sections, max_depth).merge(read_given(documents))
+
+
+def chunks(
+    documents: Documents,
+    nlp: Language | None = None,
+    *,
+    max_words: int = DEFAULT_CHUNK_WORDS,
+    length: Callable[[str], int] | None = None,
+) -> list[Chunk]:
+    """Cut texts, or the `Path`s of files and folders, at topic boundaries.
+
+    With a `length` function, such as a count of tokens, `max_words` is in its units.
+    """
+    from spacy.language import Language
+
+    from .common.readers.given import read_given
+    from .components.chunks import chunks_of
+
+    check_type("nlp", nlp, Language, type(None))
+    check_type("max_words", max_words, int)
+    nlp = nlp or load()
+    return [
+        chunk
+        for name, document in read_given(documents)
+        for chunk in chunks_of(name, document, nlp, max_words, length)
+    ]

@@ -1,8 +1,14 @@
 """The subcommands. Each imports what it needs when it runs."""
 
+from __future__ import annotations
+
+import sys
+import warnings
+from collections.abc import Iterator, Sequence
 from enum import Enum
 from functools import partial
-from typing import Annotated
+from itertools import chain
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -16,9 +22,13 @@ from spacy_toc.common.runtime.console import (
     write,
 )
 from spacy_toc.common.runtime.errors import InputError
+from spacy_toc.common.runtime.files import STDIN
 
 from .. import load
 from ..summary import DEFAULT_WORDS, Summary
+
+if TYPE_CHECKING:
+    from ..collection import Collection
 
 
 class Format(str, Enum):
@@ -55,28 +65,64 @@ def summarize(
     explain: Explain = False,
     encoding: Encoding = None,
     exclude: Exclude = None,
+    interactive: Annotated[
+        bool, Option("--interactive", help="Ask for questions until an empty line.")
+    ] = False,
 ) -> None:
-    """Answer questions with sentences from the documents."""
-    from spacy_toc.common.readers import read_documents
-
+    """Answer questions with sentences from the documents, or from a stored index."""
     from ..render.text import doubts
 
-    announce_compiling()
-    summarizer = load(model, lang=lang)
-    read = read_documents(paths, encoding, exclude or ())
-    documents = list(skip_errors(progress(read, "Reading")))
-    collection = summarizer.index(documents)
-    for part in collection.parts:
-        for caveat in part.index.language.caveats:
-            note(f"{part.names[0]}: {caveat}")
-    summaries = [
-        collection.summarize(asked, title=title, words=words, explain=explain)
-        for asked in query or [""]
-    ]
-    if documents:
+    if interactive and (STDIN in paths or format is Format.html):
+        raise InputError("--interactive needs files to read, and a format other than html")
+    collection = open_collection(paths, model, lang, encoding, exclude or ())
+    if collection is None:
+        return
+    rounds = [query or [""]] if query or not interactive else []
+    for asked in chain(rounds, _typed_questions() if interactive else ()):
+        summaries = [
+            collection.summarize(q, title=title, words=words, explain=explain) for q in asked
+        ]
         write(_render(summaries, format))
         for doubt in filter(None, map(doubts, summaries)):
             note(doubt)
+
+
+def open_collection(
+    paths: list[str],
+    model: str | None,
+    lang: str | None,
+    encoding: str | None,
+    exclude: Sequence[str],
+) -> Collection | None:
+    """Read files and open indexes, saying what is wrong with any. None if nothing can be read."""
+    from spacy_toc.common.readers import read_documents
+
+    from ..collection import StaleIndexWarning
+    from ..storage.files import SUFFIX
+    from ..storage.stored import StoredIndex
+
+    announce_compiling()
+    warnings.simplefilter("ignore", StaleIndexWarning)  # We say it in our own words.
+    summarizer = load(model, lang=lang)
+    stored = [StoredIndex(path) for path in paths if path.endswith(SUFFIX)]
+    read = read_documents([p for p in paths if not p.endswith(SUFFIX)], encoding, exclude)
+    named = [(document.id, document) for document in skip_errors(progress(read, "Reading"))]
+    if not (named or stored):
+        return None
+    collection = summarizer.join(named, stored)  # type: ignore[arg-type]
+    caveats = (f"{p.names[0]}: {c}" for p in collection.parts for c in p.index.language.caveats)
+    for remark in filter(None, [*(index.complaint() for index in stored), *caveats]):
+        note(remark)
+    return collection
+
+
+def _typed_questions() -> Iterator[list[str]]:
+    while True:
+        if sys.stdin.isatty():
+            print("\nQuestion: ", end="", file=sys.stderr, flush=True)
+        if not (line := sys.stdin.readline().strip()):
+            return
+        yield [line]
 
 
 def _render(summaries: list[Summary], format: Format) -> str:

@@ -74,9 +74,13 @@ class Index:
         self.headings = Headings(
             prose.text, prose.layout, source_starts, sentences.starts, self.passages, self._bags_of
         )
+        self._kept: dict[Hashable, Any] = {}
+        self.start_encoders()
+
+    def start_encoders(self) -> None:
+        """Take meanings from the bundled table."""
         self.encoder: Encoder = TableEncoder()
         self._by_encoder = {self.encoder.fingerprint: self}
-        self._kept: dict[Hashable, Any] = {}
 
     def find_terms(self, texts: list[str]) -> tuple[np.ndarray, np.ndarray]:
         """Return the texts' terms in order, -1 for those not in the collection, and the bounds."""

@@ -61,7 +61,7 @@ def find_sentences(prose: Prose) -> Sentences:
         words + lengths_of(unspaced[bounds]) // 2,
         speakers,
         list(ids),
-        np.array([block.kind for block in prose.blocks], object)[blocks],
+        np.array([block.kind for block in prose.blocks], str)[blocks],
         has_label,
     )
 

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from spacy_toc.render.markup import describe_place, escape_markdown
 
+from ..storage.files import describe_stale
 from ..summary import Sentence, Summary
 
 _HEADINGS_SHOWN = 2
@@ -56,7 +57,9 @@ def _line(summary: Summary, source: int, before: Sentence | None, sentence: Sent
 
 
 def doubts(summary: Summary) -> str:
-    """Say that the documents do not answer, or may not, and name the words that none has."""
+    """Say that the documents do not answer, or may not, or have changed."""
+    if summary.stale:
+        return f"{describe_stale(summary.stale)}."
     missing = ", ".join(f'"{word}"' for word in summary.missing)
     lacking = f" No document has {missing}." if missing else ""
     if not summary.matched:

@@ -2,6 +2,7 @@
 
 from ..common.runtime.console import make_app, run
 from .annotate import annotate
+from .chunks import chunks
 from .clusters import clusters
 from .configs import configs
 from .evaluate import evaluate
@@ -14,7 +15,7 @@ from .trees import trees
 app = make_app(
     "toc",
     "Nested, titled tables of contents.",
-    [generate, merge, insert, annotate, ray, trees, configs, clusters, evaluate],
+    [generate, merge, chunks, insert, annotate, ray, trees, configs, clusters, evaluate],
 )
 
 

@@ -90,7 +90,9 @@ class Merger:
         prose, given = prose_of(doc), [section.title for section in sections]
         options = [vote(own) or [own[0].title or ""] for own in zip(*readings)]
         tree, language = Tree.over(prose, readings[0]), prose.lexicon.language
-        for section, title in zip(sections, distinct_titles(tree, options, given, language, tree.size)):
+        for section, title in zip(
+            sections, distinct_titles(tree, options, given, language, tree.size)
+        ):
             section.title = title
         return language.code
 

@@ -60,7 +60,9 @@ def _unrelated_sources(items: Items) -> list[int]:
 
 def _tree(items: Items, rows: np.ndarray, sections: int | None, depth: int | None) -> list[Group]:
     ties = items.ties[rows] * (np.diff(rows, prepend=-2) == 1)
-    vectors = _with_neighbours(_without_common_ground(items.vectors[rows], items.sources[rows]), ties)
+    vectors = _with_neighbours(
+        _without_common_ground(items.vectors[rows], items.sources[rows]), ties
+    )
     weights = np.sqrt(items.words[rows].clip(20, 400)).astype(np.float32)
     bundles = _bundle(vectors) if len(rows) > _MOST_ITEMS else np.arange(len(rows))
     masses = np.bincount(bundles, weights)
@@ -130,7 +132,9 @@ def _sums(vectors: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarr
     return distinct, np.array([vectors[own].sum(axis=0) for own in np.split(order, firsts[1:])])
 
 
-def _link(likeness: np.ndarray, masses: np.ndarray, least: float, fewest: int, most: int) -> np.ndarray:
+def _link(
+    likeness: np.ndarray, masses: np.ndarray, least: float, fewest: int, most: int
+) -> np.ndarray:
     """Average linkage: join groups while they are so alike, or too many. Return each item's."""
     likeness, masses, labels = likeness.copy(), masses.copy(), np.arange(len(masses))
     np.fill_diagonal(likeness, -np.inf)

@@ -51,7 +51,9 @@ def lay_out(
             yield MergedSection(depth, _joined(own, typical), heading, heading is None)
 
 
-def as_one_text(sections: Sequence[MergedSection], documents: Sequence[Document], turn: int) -> Document:
+def as_one_text(
+    sections: Sequence[MergedSection], documents: Sequence[Document], turn: int
+) -> Document:
     """Return a tree whose sections have the prose of their best passages.
 
     The title model trusts an opening most, so each `turn` opens with another passage.

@@ -1,6 +1,6 @@
 """Cut a document into passages that each keep to one subject."""
 
-from bisect import bisect_left
+from bisect import bisect_right
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -64,12 +64,14 @@ def cut_passages(source: int, prose: Prose, units: Units, chances: np.ndarray) -
     return passages
 
 
-def _cuts(positions: np.ndarray, chances: np.ndarray, first: int, last: int, likely: float) -> list[int]:
+def _cuts(
+    positions: np.ndarray, chances: np.ndarray, first: int, last: int, likely: float
+) -> list[int]:
     """Take the likeliest units first, as long as they leave enough words on both sides."""
     cuts = [first, last]
     order: list[int] = (first + 1 + np.argsort(-chances[first + 1 : last], kind="stable")).tolist()
     for unit in order:
-        after = bisect_left(cuts, unit)
+        after = bisect_right(cuts, int(unit))
         left, right = np.diff(positions[[cuts[after - 1], unit, cuts[after]]])
         is_wanted = chances[unit] >= likely or left + right > _MOST_WORDS
         if is_wanted and min(left, right) >= _FEWEST_WORDS:

@@ -63,7 +63,8 @@ class TreeBuilder:
     policies: Sequence[Policy] = POLICIES
 
     def __post_init__(self) -> None:
-        usual = FEWEST_WORDS if self.has_paragraphs else _FEWEST_WITHOUT_PARAGRAPHS
+        unbroken = min(_FEWEST_WITHOUT_PARAGRAPHS, max(FEWEST_WORDS, len(self.words) // 10))
+        usual = FEWEST_WORDS if self.has_paragraphs else unbroken
         self._fewest = self.limits.min_words or max(usual, self.usual_fewest)
         positions = self.words.searchsorted(self.units)
         self._decoders = [

@@ -11,7 +11,7 @@ from spacy.tokens import Doc, Span
 from spacy.util import DummyTokenizer
 from spacy.vocab import Vocab
 
-from ..document.layout import Block, Document, Heading, Layout
+from ..document.layout import Document, Layout
 from ..lang.detection import language_of
 from ..lang.profile import Profile, get_profile
 from ..readers.plain import plain_layout
@@ -92,10 +92,7 @@ def _stored_layout(doc: Doc) -> Layout | None:
     length, fields = json.loads(doc.user_data[_LAYOUT_KEY])
     if length != _length(doc):  # `Span.as_doc` copies the layout of a longer text.
         return None
-    layout = Layout(**fields)
-    layout.blocks = list(map(Block._make, layout.blocks))
-    layout.headings = list(map(Heading._make, layout.headings))
-    return layout
+    return Layout.from_plain(fields)
 
 
 def _length(doc: Doc) -> int:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 BlockKind = Literal[
     "paragraph", "item", "turn", "row", "term", "caption", "note", "code", "heading", "aside"
@@ -38,6 +38,14 @@ class Layout:
     unit: Literal["line", "page", "time"] | None = None
     offsets: list[int] = field(default_factory=list)  # Rising; `places[i]` holds from here on.
     places: list[float] = field(default_factory=list)
+
+    @classmethod
+    def from_plain(cls, fields: dict[str, Any]) -> "Layout":
+        """Take a layout's `vars` back from JSON or the like."""
+        layout = cls(**fields)
+        layout.blocks = list(map(Block._make, layout.blocks))
+        layout.headings = list(map(Heading._make, layout.headings))
+        return layout
 
     def locate(self, offset: int) -> dict[str, float]:
         """Return {"line": 3}, {"page": 2} or {"time": 4.5}; {} where the source has no places."""

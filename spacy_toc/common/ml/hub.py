@@ -6,7 +6,7 @@ from pathlib import Path
 from ..runtime.errors import InputError
 
 FILES = "config.json", "tokenizer.json", "model.safetensors"
-_LIBRARIES = "ctranslate2", "huggingface_hub", "safetensors", "tokenizers"
+_LIBRARIES = "ctranslate2", "huggingface_hub", "tokenizers"
 
 
 def require_libraries() -> None:

@@ -3,6 +3,7 @@
 from .errors import InputError
 
 MAX_CHARACTERS = 100_000_000
+MAX_INDEXED_CHARACTERS = 400_000_000  # In one stored index.
 MAX_FILE_BYTES = 500_000_000  # PDFs and Word files are mostly pictures.
 MAX_TEXT_BYTES = 100_000_000  # A text file, a JSON Lines record, or a Word file's unpacked XML.
 MAX_PAGES = 50_000
