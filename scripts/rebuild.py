@@ -1,8 +1,8 @@
-"""Rebuild the bundled weights from a data folder, with fixed seeds, on two cores.
+"""Rebuild the bundled weights from a data folder, with fixed seeds.
 
 Usage: python scripts/rebuild.py DATA [--only PART...] [--retag]
 
-DATA has toc/{train,dev}/, meetings/{train,dev}/ and qsum/<set>/{train,dev}.jsonl.gz.
+docs/training.md says what DATA holds.
 """
 
 import argparse
@@ -12,15 +12,17 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from spacy_toc.common.runtime.console import ONE_THREAD
 
 ROOT = Path(__file__).resolve().parent.parent
-QUERY_TREES = ("os-*", "[1akp]*")  # The sources that are not CC BY-SA.
+# Each may build on those before it.
+PARTS = "clusters paper_titles titles multilingual_titles sections accurate summaries".split()  # noqa: SIM905
+_DETECTING = {"nlp.tokenizer.detect_language": True}
+_STAGE = "initialize.components.toc_title_generator.stage"
 
 
 @dataclass
@@ -35,36 +37,84 @@ class Builder:
         _install(model, "spacy_toc", "brown_cluster_tagger")
 
     def titles(self) -> None:
-        common = {**self._trees("toc_title_generator"), "training.eval_frequency": 2000}
-        afresh: dict[str, object] = {"paths.start_from": None}
+        trees = self._trees("toc_title_generator", self._folders("train"))
+        afresh = self._schedule(8001, 700_000) | {"paths.start_from": None}
         if self.retag:
             afresh["paths.tagger"] = tagger = str(self.scratch / "tagger.msgpack")
-            _python(str(ROOT / "scripts" / "train_tagger.py"), tagger, *self._folders("train"))
-        local = self._train("titles_local", common | afresh)
-        both = self._train("titles_global", common | {"paths.start_from": str(local)})
-        _install(both, "spacy_toc", "toc_title_generator")
+            texts = (str(self.data / kind / "train") for kind in ("toc", "meetings"))
+            _python(str(ROOT / "scripts" / "train_tagger.py"), tagger, *texts)
+        model = self._train("titles_local", trees | afresh)
+        ratings = {"paths.ratings": str(ROOT / "scripts" / "title_ratings.jsonl")}
+        model = self._train("titles_ratings", trees | ratings | {"paths.start_from": str(model)})
+        sample = {"corpora.train.words_per_source": 100_000, "training.max_steps": 1201}
+        model = self._train("titles_global", trees | sample | {"paths.start_from": str(model)})
+        _install(model, "spacy_toc", "toc_title_generator")
+
+    def multilingual_titles(self) -> None:
+        settings = self._trees("toc_title_generator", self._languages()) | _DETECTING
+        settings |= {"paths.start_from": None, "corpora.train.introductions": False}
+        model = self._train("titles_local", settings | self._schedule(2001, 400_000))
+        _install(model, "spacy_toc", "toc_title_generator", "multilingual_titles")
+
+    def paper_titles(self) -> None:
+        paths = {f"paths.{split}": str(self.data / "toc" / split) for split in ("train", "dev")}
+        settings = paths | {"corpora.train.words_per_source": 40_000, "training.max_steps": 801}
+        local = self._train("titles_paper", settings)
+        settings |= {"paths.start_from": str(local), _STAGE: "global"}
+        _install(
+            self._train("titles_paper", settings),
+            "spacy_toc",
+            "toc_title_generator",
+            "paper_titles",
+        )
 
     def sections(self) -> None:
-        model = self._train("segmenter", self._trees("toc_segmenter"))
+        trees = self._trees("toc_segmenter", self._folders("train") + self._languages())
+        model = self._train("segmenter", trees | _DETECTING | self._schedule(4001, 1_400_000))
         _install(model, "spacy_toc", "toc_segmenter")
 
-    def summaries(self) -> None:
-        paths: dict[str, object] = {
-            f"paths.{split}": str(self.data / "qsum" / "*" / f"{split}.jsonl.gz")
-            for split in ("train", "dev")
+    def accurate(self) -> None:
+        paths = {
+            "paths.train": self._folders("train"),
+            "paths.dev": str(self.data / "meetings" / "dev"),
         }
-        paths["paths.trees"] = [str(self.data / "toc" / "train" / name) for name in QUERY_TREES]
-        _install(self._train("qsum", paths), "spacy_qsum", "sentence_ranker")
+        model = self._train("accurate", paths | self._schedule(1201, 130_000, 0.001))
+        _install(model, "spacy_toc", "toc_segmenter", "accurate_sections")
+        _install(model, "spacy_toc", "toc_title_generator", "accurate_titles")
+
+    def summaries(self) -> None:
+        def paths(*patterns: str) -> list[str]:
+            return [str(self.data / pattern) for pattern in patterns]
+
+        genres = (f"genres/train/{kind}*" for kind in ("essays", "manuals", "legal", "papers"))
+        settings = {
+            "paths.train": paths("qsum/*/train.jsonl.gz", "answers/*/train.jsonl.gz"),
+            "paths.dev": paths("answers/doc2dial/dev.jsonl.gz"),
+            "paths.trees": paths("toc/train/os-*", "toc/train/[1akp]*"),
+            "paths.question_trees": paths(*genres, "toc/train/[wo1]*"),
+        }
+        _install(self._train("qsum", settings), "spacy_qsum", "sentence_ranker")
 
     def _folders(self, split: str) -> list[str]:
-        return [str(self.data / kind / split) for kind in ("toc", "meetings")]
+        return [str(self.data / kind / split) for kind in ("toc", "genres", "meetings")]
 
-    def _trees(self, component: str) -> dict[str, object]:
-        paths = {f"paths.{split}": self._folders(split) for split in ("train", "dev")}
+    def _languages(self) -> list[str]:
+        return sorted(map(str, self.data.glob("languages/*/train")))
+
+    def _trees(self, component: str, train: list[str]) -> dict[str, Any]:
+        paths = {"paths.train": train, "paths.dev": str(self.data / "genres" / "dev")}
         # Alone, since the other component's bundled weights may not fit changed code yet.
         return {**paths, "nlp.pipeline": [component], "training.frozen_components": []}
 
-    def _train(self, config: str, overrides: dict[str, object]) -> Path:
+    def _schedule(self, steps: int, words: int, rate: float = 0.003) -> dict[str, Any]:
+        return {
+            "training.optimizer.learn_rate.total_steps": steps,
+            "training.optimizer.learn_rate.initial_rate": rate,
+            "training.eval_frequency": steps - 1,
+            "corpora.train.words_per_source": words,
+        }
+
+    def _train(self, config: str, overrides: dict[str, Any]) -> Path:
         options = [part for key, v in overrides.items() for part in (f"--{key}", json.dumps(v))]
         path, output = ROOT / "configs" / f"{config}.cfg", self.scratch / config
         _python("-m", "spacy", "train", str(path), "--output", str(output), *options)
@@ -77,27 +127,22 @@ def _python(*arguments: str) -> None:
     subprocess.run([sys.executable, *arguments], check=True, env=environment)
 
 
-def _install(model: Path, package: str, component: str) -> None:
-    shutil.copytree(model / component, ROOT / package / "pipeline" / component, dirs_exist_ok=True)
+def _install(model: Path, package: str, component: str, name: str | None = None) -> None:
+    folder = ROOT / package / "pipeline" / (name or component)
+    shutil.copytree(model / component, folder, dirs_exist_ok=True)
 
 
 def main() -> None:
-    lanes = [["clusters", "titles"], ["sections", "summaries"]]  # Titles use the clusters.
-    parts = [part for lane in lanes for part in lane]
     parser = argparse.ArgumentParser(description="Rebuild the bundled weights.")
     parser.add_argument("data", type=Path)
-    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--retag", action="store_true", help="also distil en_core_web_sm's tagger")
     args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(len(lanes)) as pool:
+    with tempfile.TemporaryDirectory() as scratch:
         builder = Builder(args.data.resolve(), Path(scratch), args.retag)
-
-        def build(lane: list[str]) -> None:
-            steps: list[Callable[[], None]] = [getattr(builder, p) for p in lane if p in args.only]
-            for step in steps:
-                step()
-
-        list(pool.map(build, lanes))
+        for part in PARTS:  # One at a time, since the largest take over 10 GB each.
+            if part in args.only:
+                getattr(builder, part)()
 
 
 if __name__ == "__main__":

@@ -1,11 +1,14 @@
-"""Pretrained transformers: a tiny one that is built here, and the real ones where they can be had."""
+"""Pretrained transformers: a tiny one built here, and the real ones where they can be had."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
+from spacy.cli.train import train
 
 import spacy_qsum
+import spacy_toc
 from spacy_toc.common.ml import hub
 from spacy_toc.common.runtime.errors import InputError
 
@@ -13,6 +16,8 @@ pytest.importorskip("ctranslate2")
 
 WORDS = "[UNK] [CLS] [SEP] the dam failed was built in why".split()  # noqa: SIM905
 WIDTH = 16
+ROOT = Path(__file__).parents[1]
+BEES = (ROOT / "examples/beekeeping.txt").read_text("utf-8")
 MODEL = "components.sentence_ranker.reranker.model.name"
 TEXTS = ["The dam was built in 1931.", "The dam failed when its pipe leaked.", "Lunch is at noon."]
 
@@ -80,11 +85,45 @@ def test_what_is_lacking_is_named(tmp_path, monkeypatch):
 
 
 def test_the_real_cross_encoder_understands_other_words():
-    texts = [*TEXTS, "The dam gave way on a Monday.", "Rebuilding the dam took 38 million pounds."]
+    texts = [*TEXTS, "The dam has a footpath.", "Nobody lost their life in the flood."]
     try:
-        found = spacy_qsum.load("accurate").index(texts).summarize("How much did the dam cost?")
+        found = spacy_qsum.load("accurate").index(texts).summarize("Why did the dam break?")
     except InputError as error:
         if "cannot download" not in str(error):
             raise
         pytest.skip("the hub cannot be reached")
-    assert found.sentences[0].text == texts[-1]
+    assert found.sentences[0].text == TEXTS[1]
+
+
+def test_both_outline_models_learn_to_read_a_context_encoder(tiny, tmp_path):
+    paragraphs = BEES.strip().split("\n\n")
+    children = [
+        {"title": title, "text": "\n\n".join(paragraphs[3 * n : 3 * n + 3])}
+        for n, title in enumerate(["Colony", "Hive site", "Clothing", "Swarming", "Mites"])
+    ]
+    (trees := tmp_path / "trees.jsonl").write_text(json.dumps({"children": children}))
+    overrides = {"paths.train": str(trees), "paths.dev": str(trees), "training.max_steps": 3}
+    train(
+        ROOT / "configs/accurate.cfg",
+        tmp_path,
+        overrides=overrides | {"paths.transformer": str(tiny)},
+    )
+    nlp = spacy_toc.load(tmp_path / "model-last")
+    word = nlp.get_pipe("toc_title_generator").titler.proposer.networks["word"]
+    assert "in context" in word.features
+    assert "in context" in nlp.get_pipe("toc_segmenter").boundaries.network.features
+    assert "Honey harvest" in [section["title"] for section in nlp(BEES)._.toc_sections]
+    assert spacy_toc.merge(paragraphs, nlp).sections
+    with pytest.raises(InputError, match="another width"):
+        name = "components.toc_segmenter.context.name"
+        spacy_toc.load("accurate", config={name: str(tiny)})(BEES)
+
+
+def test_the_real_encoder_outlines():
+    try:
+        doc = spacy_toc.load("accurate")(BEES)
+    except InputError as error:
+        if "cannot download" not in str(error):
+            raise
+        pytest.skip("the hub cannot be reached")
+    assert "Honey harvest" in [span.label_ for span in doc.spans["toc"]]

@@ -16,9 +16,11 @@ CONFIGS = sorted(ROOT.glob("configs/*.cfg"))
 
 
 @pytest.mark.parametrize(
-    "config", [*CONFIGS, *ROOT.glob("spacy_*/paper.cfg")], ids=lambda p: p.name
+    "config", [*CONFIGS, *ROOT.glob("spacy_*/*.cfg")], ids=lambda p: f"{p.parent.name}/{p.name}"
 )
 def test_debug_config_accepts(config, capsys):
+    if config.stem == "accurate":
+        pytest.importorskip("ctranslate2")
     debug_config(config)
     assert "Config is valid" in capsys.readouterr().out
 

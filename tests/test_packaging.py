@@ -12,9 +12,10 @@ import spacy
 ROOT = Path(__file__).parent.parent
 # A module may import only from its own folder and from those listed after it.
 LAYERS = {
-    "spacy_toc": "cli factories components render titles sections clusters common",
+    "spacy_toc": "cli langchain factories components render chunking merging titles sections clusters common",
     "spacy_toc/common": "bridge readers ml text lang document runtime",
-    "spacy_qsum": "cli factories batch render collection components ranking paper sources retrieval index",
+    "spacy_qsum": "cli mcp_server langchain factories batch render collection storage components "
+    "ranking paper sources retrieval index",
 }
 HEAVY = {
     "numba",
@@ -29,6 +30,8 @@ HEAVY = {
     "pypdf",
     "pypdfium2",
     "ray",
+    "py3langid",
+    "mcp",
     "Stemmer",
 }
 
@@ -66,7 +69,7 @@ def test_spacy_info_describes_the_bundled_pipelines(package):
 
 def test_every_entry_point_resolves():
     points = distribution("spacy-toc").entry_points
-    assert len(points.select(group="spacy_factories")) == 7
+    assert len(points.select(group="spacy_factories")) == 8
     assert all(callable(point.load()) for point in points)
 
 

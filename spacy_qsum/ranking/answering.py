@@ -15,7 +15,7 @@ _OVERHEAD = 8  # Words that a sentence is charged beyond its own, so that short 
 _MOST_ITEMS = 8  # Sentences of a list or a listing that an introduction brings.
 _SAME = 0.8  # A near-repeat has this share of the terms of both.
 _MOST_TRIED = 40
-_FROM_A_TITLE = 0.2  # The share of its chance that it hands down. A question hands down all.
+_FROM_A_TITLE = 0.5  # The share of its chance that it hands down. A question hands down all.
 
 
 def hand_down(inquiry: Inquiry, logits: np.ndarray) -> np.ndarray:

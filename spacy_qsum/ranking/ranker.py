@@ -20,6 +20,7 @@ from .verdict import Verdict, asks_for_a_summary, describe_question, with_certai
 _SURELY_BROAD, _LIKELY = 0.6, 0.04
 # Less evidence of breadth will do where no source holds this share of the answer.
 _ONE_SOURCE, _DOUBT = 0.99, 0.1
+_FEW_SENTENCES = 8  # They need no summary, unless one is asked for.
 _LENIENCE = 0.85
 
 
@@ -69,12 +70,8 @@ class Ranker:
         # A broad request has few of the documents' words, however much it is about them.
         if verdict.on_topic < thresholds.min_on_topic * (1 - _LENIENCE * verdict.broad):
             return [], confidence
-        by_source = np.bincount(inquiry.index.sources[sentences], chances)
-        could_be_broad = by_source.max() < _ONE_SOURCE or asks_for_a_summary(inquiry)
-        if verdict.broad > thresholds.min_broad * (_DOUBT if could_be_broad else 1):
-            likely = max(1, (chances > _LIKELY).sum()) * (verdict.broad < _SURELY_BROAD)
-            leads = (-chances).argsort(kind="stable")[:likely]
-            return self.summarize(inquiry, leads.tolist()), confidence
+        if (leads := _leads_of_a_summary(inquiry, chances, verdict, thresholds)) is not None:
+            return self.summarize(inquiry, leads), confidence
         picks = []
         for sentence in choose_answers(inquiry, chances, thresholds.min_chance):
             row = int(sentences.searchsorted(sentence))
@@ -85,3 +82,19 @@ class Ranker:
                 inquiry.pick(sentence, is_judged and chances[row] / chances.max(), reasons)
             )
         return picks, confidence
+
+
+def _leads_of_a_summary(
+    inquiry: Inquiry, chances: np.ndarray, verdict: Verdict, thresholds: Thresholds
+) -> list[int] | None:
+    """Return the rows that a summary must have, or None if the question is to get an answer."""
+    index, is_asked = inquiry.index, asks_for_a_summary(inquiry)
+    if len(index.sentences) <= _FEW_SENTENCES and not is_asked:
+        return None
+    is_shared = np.bincount(index.sources[inquiry.focus.sentences], chances).max() < _ONE_SOURCE
+    if verdict.broad <= thresholds.min_broad * (_DOUBT if is_shared or is_asked else 1):
+        return None
+    if verdict.broad > _SURELY_BROAD and (is_asked or index.sentences.speaker_names):
+        return []
+    likely = (chances > _LIKELY).sum() * (verdict.broad <= _SURELY_BROAD)
+    return (-chances).argsort(kind="stable")[: max(1, likely)].tolist()

@@ -13,6 +13,7 @@ _WINDOW_WORDS = 60
 _CLOSELY_READ = 3  # The best windows, whose sentences are also read one by one.
 _HEADING_CHARACTERS = 100
 _EVEN_LOGIT = -4.0  # A best window with this logit says nothing for or against a question.
+_LEAST_ON_TOPIC = -2.0  # So that the model can overrule the network, where no word is shared.
 _UNREAD = -100.0
 _Model = Callable[[str, Sequence[str]], np.ndarray]
 
@@ -38,7 +39,8 @@ class Reranker:
         rescored = logits + _UNREAD
         rescored[rows] = evidence @ np.array(self.weights)
         shift = self.verdict_weight * (evidence[:, 1].max() - _EVEN_LOGIT)
-        return rescored, verdict + np.array([shift, shift / 2, 0])
+        floors = np.array([_LEAST_ON_TOPIC, -np.inf, -np.inf])
+        return rescored, np.maximum(verdict, floors) + np.array([shift, shift / 2, 0])
 
     def read(self, inquiry: Inquiry, logits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return the rows of the focus that were read, and three logits for each."""

@@ -1,21 +1,50 @@
 """`spacy-toc ray`."""
 
 from collections.abc import Callable
+from enum import Enum
 from functools import partial
-from typing import Any
+from typing import Annotated, Any
 
+from typer import Option
+
+from .. import DEFAULT_CHUNK_WORDS
 from ..common.runtime import ray_command
+from ..common.runtime.errors import InputError
 from . import options
+from .chunks import make_job as make_chunker
 from .generate import Format, make_job
 from .job import Settings
+from .merge import Collection, read_part
+from .merge import Format as MergeFormat
+from .merge import make_job as make_merger
 
-_SECTION = {"title": "", "depth": 1, "start": 0, "end": 0, "generated": True, "line": 1}
-_PARQUET_ROW = {"id": "", "sections": [_SECTION]}
+
+class Job(str, Enum):
+    generate = "generate"
+    chunks = "chunks"
+    merge = "merge"
+
+
+_RANGE = {"start": 0, "end": 0, "line": 1}
+_SECTION = {"title": "", "depth": 1, "generated": True}
+_PASSAGE = {"source": 0, "start": 0, "end": 0}
+_PARQUET_ROWS: dict[Job, dict[str, Any]] = {
+    Job.generate: {
+        "id": "",
+        "sections": [{"title": "", "depth": 1, "start": 0, "end": 0} | _SECTION | _RANGE],
+    },
+    Job.chunks: {"id": "", "text": "", "headings": [""]} | _RANGE,
+    Job.merge: {
+        "id": "",
+        "sections": [_SECTION | {"passages": [_PASSAGE | {"reprints": [_PASSAGE]}]}],
+    },
+}
 
 
 def ray(
     inputs: ray_command.Inputs,
     output: ray_command.Output,
+    job: Annotated[Job, Option(help="The command whose rows to write.")] = Job.generate,
     parquet: ray_command.Parquet = False,
     address: ray_command.Address = None,
     workers: ray_command.Workers = None,
@@ -27,19 +56,32 @@ def ray(
     model: options.Model = None,
     lang: options.Lang = None,
 ) -> None:
-    """Outline JSON Lines or Parquet records on Ray Data, on this machine or a cluster."""
+    """Outline, chunk or merge JSON Lines or Parquet records on Ray Data, on this machine or a cluster."""
     settings = Settings(model, lang, ignore_headings, max_depth, sections, min_words, max_words)
     ray_command.run_ray_command(
-        partial(make_record_job, settings),
+        partial(make_record_job, settings, job),
         inputs,
         output,
-        parquet_row=_PARQUET_ROW if parquet else None,
+        parquet_row=_PARQUET_ROWS[job] if parquet else None,
         address=address,
         workers=workers,
     )
 
 
-def make_record_job(settings: Settings) -> Callable[[Any], list[dict[str, Any]]]:
-    """Load the pipeline, and return what takes a record to its one row."""
-    job = make_job(settings, Format.json, 0)
-    return lambda line: [job(line).output]
+def make_record_job(settings: Settings, kind: Job = Job.generate) -> Callable[[Any], list[Any]]:
+    """Load the pipeline, and return what takes a record to its rows."""
+    model, lang = settings.model, settings.lang
+    if kind is Job.generate:
+        outline = make_job(settings, Format.json, 0)
+        return lambda line: [outline(line).output]
+    if kind is Job.chunks:
+        cut = make_chunker(model, lang, settings.max_words or DEFAULT_CHUNK_WORDS)
+        return lambda line: [{"id": row["source"]} | row for row in cut(line)[0]]
+    join = make_merger(model, lang, settings.sections, settings.max_depth, MergeFormat.json)
+
+    def merged(line: Any) -> list[Any]:
+        if not isinstance(collection := read_part(line), Collection):
+            raise InputError(f'{line.where}: a record to merge needs "documents"')
+        return [join(collection)[1]]
+
+    return merged

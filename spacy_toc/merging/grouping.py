@@ -14,7 +14,8 @@ _OWN_STYLE = 0.7  # The share of its author's habits that is taken out of a pass
 _ELSEWHERE = 0.08  # Off the likeness of two passages that lie apart in one document.
 _NEAR, _FAR = (4, 1.0), (8, 5.0)  # For subtopics and topics: how many to borrow from, and how much.
 _LEAF, _PARENT = 0.15, -0.01  # The mean likeness of the passages of a subtopic, and of a topic.
-_UNRELATED = 0.4  # Of the usual likeness between documents.
+_UNRELATED = 0.45  # Of the usual likeness between documents.
+_NEAREST_SOURCES = 3
 _MOST_TOPICS = 12
 
 
@@ -54,7 +55,7 @@ def _unrelated_sources(items: Items) -> list[int]:
         return []
     likeness = unit_length(centres) @ unit_length(centres).T
     np.fill_diagonal(likeness, -1)
-    nearest = likeness.max(axis=1)
+    nearest = np.sort(likeness, axis=1)[:, 1:][:, -_NEAREST_SOURCES:].mean(axis=1)
     return sources[nearest < _UNRELATED * np.median(nearest)].tolist()
 
 

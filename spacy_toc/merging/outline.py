@@ -80,6 +80,7 @@ def vote(readings: Sequence[Section]) -> list[str]:
     for reading in readings:
         for title, score in reading.candidates:
             totals[title] += score - reading.candidates[-1][1]
+    totals.pop("Introduction", None)  # The section is first only because we put it there.
     return sorted(totals, key=lambda title: -totals[title])
 
 

@@ -55,7 +55,7 @@ def test_text_has_citations_and_speakers(qsum, tmp_path):
 
 @pytest.mark.parametrize("model", [[], ["--model", "paper"]])
 def test_explain(qsum, ask, reports, model):
-    query = "How much money will the repairs cost?"
+    query = "Why did the reservoir wall collapse in the rain?"
     row = ask(reports, "--query", query, "--explain", *model)
     assert row["expansion"] and all(sentence["features"] for sentence in row["sentences"])
     assert row["summary"] == ask(reports, "--query", query, *model)["summary"]

@@ -19,7 +19,7 @@ from spacy.tokens import Doc, Span
 
 from ..document.sections import Section, nest, with_depths
 from ..runtime.errors import InputError
-from .docs import layout_of, span_of, text_of
+from .docs import layout_of, memo, span_of, text_of
 
 SEGMENTS, TITLED = "toc_segments", "toc"
 _FORMAT_1_KEY: Any = "._.", "toc_sections", None, None
@@ -31,6 +31,7 @@ _Read = tuple[Section, bool]  # And whether a component wrote its span.
 def set_segments(doc: Doc, sections: Sequence[Section]) -> None:
     """Store a tree that is yet to be titled."""
     doc.spans.pop(TITLED, None)
+    memo(doc)["tokens when outlined"] = len(doc)
     doc.user_data.pop(_FORMAT_1_KEY, None)
     doc.spans[SEGMENTS] = [
         span_of(doc, s.start, s.end, str(s.depth), "" if s.generated else s.title or "", s.depth)
@@ -72,6 +73,8 @@ def _spans(doc: Doc, key: str) -> list[Span]:
     """Merging tokens leaves a group's token numbers stale, and its characters right: mend it."""
     if key not in doc.spans:
         return []
+    if memo(doc).get("tokens when outlined") == len(doc):
+        return list(doc.spans[key])
     stored = list(map(_PACKED_SPAN.unpack, srsly.msgpack_loads(doc.spans[key].to_bytes())["spans"]))
     if not all(_fits(doc, *fields[3:]) for fields in stored):
         name = doc.vocab.strings.__getitem__

@@ -153,9 +153,16 @@ def _parquet_lines(name: str, open_file: Callable[[str], Any]) -> Iterator[Line 
             batches = parquet.ParquetFile(file).iter_batches(batch_size=256)
             records = (record for batch in batches for record in batch.to_pylist())
             for number, record in enumerate(records, 1):
-                yield Line(f"{name}:{number}", json.dumps(record, default=str, ensure_ascii=False))
+                yield Line(
+                    f"{name}:{number}", json.dumps(record, default=_as_text, ensure_ascii=False)
+                )
     except (OSError, ValueError):
         yield InputError(f"{name}: damaged, or not a Parquet file")
+
+
+def _as_text(value: Any) -> str:
+    """A binary column holds UTF-8. What is not shows as an error when its record is parsed."""
+    return value.decode(errors="surrogateescape") if isinstance(value, bytes) else str(value)
 
 
 class _Actor:

@@ -89,3 +89,13 @@ def test_title_scores_by_hand():
     assert [row["rouge1"] for row in rows] == pytest.approx([1, 0.8, 0.5])
     assert [row["rougeL"] for row in rows] == pytest.approx([1, 0.4, 0.5])
     assert [(row["exact"], row["duplicate"]) for row in rows] == [(1, 0), (0, 0), (0, 1)]
+
+
+def test_ratings_teach_the_perceptron_a_taste(gold_tree, tmp_path, titles_of):
+    srsly.write_jsonl(trees := tmp_path / "trees.jsonl", [gold_tree | {"id": "harbour"}])
+    rating = {"id": "harbour", "section": 0, "ratings": {"Tide tables": 0, "Tables": 1}}
+    srsly.write_jsonl(ratings := tmp_path / "ratings.jsonl", [rating])
+    settings = {"paths.ratings": str(ratings), "training.max_steps": 400}
+    taught = spacy.load(run("titles_ratings.cfg", trees, tmp_path / "rated", **settings))
+    texts = [gold_tree["children"][0]["text"], gold_tree["children"][1]["children"][0]["text"]]
+    assert titles_of(texts)[0] == "Tide tables" and " " not in titles_of(texts, taught)[0]
