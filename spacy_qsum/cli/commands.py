@@ -14,7 +14,6 @@ from typer import Argument, Option
 
 from spacy_toc.cli.options import Encoding, Exclude
 from spacy_toc.common.runtime.console import (
-    announce_compiling,
     json_line,
     note,
     progress,
@@ -101,7 +100,6 @@ def open_collection(
     from ..storage.files import SUFFIX
     from ..storage.stored import StoredIndex
 
-    announce_compiling()
     warnings.simplefilter("ignore", StaleIndexWarning)  # We say it in our own words.
     summarizer = load(model, lang=lang)
     stored = [StoredIndex(path) for path in paths if path.endswith(SUFFIX)]
@@ -156,7 +154,6 @@ def batch(
 
     from ..batch import make_job
 
-    announce_compiling()
     lines = read_lines(topics, encoding=check_encoding(encoding))
     results = ordered_map(partial(make_job, model, lang, explain), lines, jobs)
     for rows in skip_errors(progress(results, "Summarising")):
@@ -178,7 +175,6 @@ def evaluate(
     from ..scores import average, score_result
     from ..sets import parse_set
 
-    announce_compiling()
     summarizer, rows = load(model, lang=lang), []
     for where, record in progress(read_records(gold), "Scoring"):
         answers = answer_set(summarizer, parse_set(record, where, gold=True))

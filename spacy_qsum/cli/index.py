@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from spacy_toc.cli.options import Encoding, Exclude, Jobs
-from spacy_toc.common.runtime.console import announce_compiling, note, report
+from spacy_toc.common.runtime.console import note, report
 
 from .commands import Lang
 
@@ -26,7 +26,6 @@ def index(
     """Store the documents for quick questions. Run again, it reads only what has changed."""
     from ..storage.writing import Options, write_index
 
-    announce_compiling()
     options = Options(lang, encoding, exclude or (), jobs, force)
     read, kept, dropped = write_index(paths, output, options, note, report)
     note(f"{output}: {read:,} read, {kept:,} unchanged, {dropped:,} dropped")

@@ -4,14 +4,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from spacy_toc.common.text.ragged import bounds_of, gather, lengths_of, owners_of, renumber, runs_of
+
+_BATCH = 1024  # Entries.
 
 
 @dataclass
 class Bags:
-    """Rows of term counts, each term once in a row: a sparse matrix without SciPy's overhead."""
+    """Rows of term counts, each term once in a row: a sparse matrix."""
 
     bounds: np.ndarray
     terms: np.ndarray
@@ -25,7 +26,7 @@ class Bags:
         runs = runs_of(cells)
         rows, terms = np.divmod(cells[runs[:-1]], max(width, 1))
         bounds = bounds_of(np.bincount(rows, minlength=height))
-        return cls(bounds, terms, lengths_of(runs), width)
+        return cls(bounds, terms.astype(np.int32), lengths_of(runs).astype(np.int32), width)
 
     def __len__(self) -> int:
         return len(self.bounds) - 1
@@ -64,7 +65,15 @@ class Bags:
         """Return the number of rows that each term occurs in."""
         return np.bincount(self.terms, minlength=self.width)
 
-    def matrix(self) -> csr_array:
-        """Return the counts as a SciPy matrix."""
-        counts = self.counts.astype(np.float32)
-        return csr_array((counts, self.terms, self.bounds), shape=(len(self), self.width))
+    def weighted_sums(self, weights: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+        """Add up each row's terms' `vectors`, each times a weight of its entry."""
+        sums, lengths = np.zeros((len(self), vectors.shape[1]), np.float32), lengths_of(self.bounds)
+        # Rows of like length are padded to one, so that a batch is one product of matrices.
+        order = lengths.argsort(kind="stable")
+        order = order[lengths[order] > 0]
+        for rows in np.split(order, runs_of(lengths[order].cumsum() // _BATCH)[1:-1]):
+            steps = np.arange(lengths[rows].max(initial=0))
+            entries = self.bounds[rows, None] + steps
+            own = weights.take(entries, mode="clip") * (steps < lengths[rows, None])
+            sums[rows] = (own[:, None] @ vectors[self.terms.take(entries, mode="clip")])[:, 0]
+        return sums

@@ -22,7 +22,7 @@ Value = TypeVar("Value")
 PASSAGE_WORDS = 100
 _HEADED_BLOCKS = 3  # A heading's terms count as said at the start of this many blocks under it.
 _ENGLISH_SHARE = 0.5
-_FROM_THE_ENCODER = "term_vectors", "has_meanings", "vectors", "passage_vectors", "source_vectors"
+_FROM_THE_ENCODER = "term_vectors", "has_meanings", "passage_vectors", "source_vectors"
 
 
 class Index:
@@ -137,10 +137,9 @@ class Index:
         """Whether the encoder knows any of the terms."""
         return bool(self.term_vectors.any())
 
-    @cached_property
-    def vectors(self) -> np.ndarray:
-        """Each sentence's meaning, as a unit vector."""
-        return self._embed(self.bags)
+    def sentence_vectors(self, sentences: np.ndarray) -> np.ndarray:
+        """Return some sentences' meanings, as unit vectors."""
+        return self._embed(self.bags.take(sentences))
 
     @cached_property
     def passage_vectors(self) -> np.ndarray:
@@ -170,9 +169,8 @@ class Index:
         return Bags.count(owners_of(bounds)[known], terms[known], len(texts), len(self.terms.stems))
 
     def _embed(self, bags: Bags) -> np.ndarray:
-        weighted = bags.matrix().sqrt()
-        weighted.data *= self.rarity[weighted.indices].astype(np.float32)
-        return unit_length(weighted @ self.term_vectors)
+        weights = (np.sqrt(bags.counts) * self.rarity[bags.terms]).astype(np.float32)
+        return unit_length(bags.weighted_sums(weights, self.term_vectors))
 
     def _post(self) -> tuple[np.ndarray, np.ndarray]:
         size = max(len(self.stream), 1)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from spacy_toc.common.lang import english
 from spacy_toc.common.readers.structure.speakers import speaker_name
@@ -108,9 +107,14 @@ def describe_form(prose: Prose, sentences: Sentences) -> dict[str, np.ndarray]:
         "exclamation": among(frozenset("!！")),
         "question": among(frozenset("?？")),
     }
-    ones = np.ones(len(prose.types), np.float32)
-    uses = csr_array((ones, prose.types, bounds), shape=(len(sentences), len(lexicon.words)))
-    counts = uses @ np.column_stack(list(classes.values())).astype(np.float32)
+    owners = owners_of(bounds)
+    counts = np.array(
+        [
+            np.bincount(owners[own[prose.types]], minlength=len(sentences))
+            for own in classes.values()
+        ],
+        np.float32,
+    ).T
     sizes = lengths_of(bounds)
     form = dict(zip(classes, np.sqrt(counts / sizes[:, None].astype(np.float32)).T))
 
@@ -126,7 +130,7 @@ def describe_form(prose: Prose, sentences: Sentences) -> dict[str, np.ndarray]:
     starts_low = lexicon.flags(str.islower, lexicon.initials)
     return form | {
         "length": np.log(sentences.costs),
-        "stutters": np.sqrt(np.bincount(owners_of(bounds), stutters, len(sizes)) / sizes),
+        "stutters": np.sqrt(np.bincount(owners, stutters, len(sizes)) / sizes),
         "opens on a pronoun": classes["pronouns"][prose.types[subjects]],
         "opens on a connective": is_connective[first],
         "opens in lower case": starts_low[first],

@@ -64,7 +64,9 @@ class PaperRanker:
 
 
 def _distances(bags: Bags, sources: np.ndarray) -> np.ndarray:
-    present = bags.compact()[0].matrix().toarray() > 0
+    bags = bags.compact()[0]
+    present = np.zeros((len(bags), bags.width), bool)
+    present[bags.rows, bags.terms] = True
     common = np.einsum("it,jt->ij", present, present, dtype=float)
     sizes = np.sqrt(common.diagonal())
     return (

@@ -6,8 +6,6 @@ import numpy as np
 
 from ..index.bags import Bags
 from ..retrieval.inquiry import Inquiry
-from .cem import cluster_terms
-from .marcu import align
 from .topic import Topic, ask
 
 FEATURES = "common terms", "cosine with the query", "expanded query", "expanded title"
@@ -44,6 +42,8 @@ def expand(inquiry: Inquiry, settings: Clustering) -> dict[str, str]:
 
 def aligned_sentences(inquiry: Inquiry) -> np.ndarray:
     """Section 4: return the sentences that remain of each document."""
+    from .marcu import align  # Numba is slow to load, and the default method does without it.
+
     topic, weights, question, _ = ask(inquiry)
     return topic.sentences[align(topic.bags, topic.documents, weights, question)]
 
@@ -69,6 +69,8 @@ def sentence_features(inquiry: Inquiry, expansion: dict[str, str]) -> np.ndarray
 
 def _clusters(topic: Topic, settings: Clustering) -> np.ndarray:
     """Section 3.2: each term of the vocabulary is a bag of documents. Others are in cluster -1."""
+    from .cem import cluster_terms
+
     contexts, in_vocabulary = topic.contexts, topic.in_vocabulary
     clusters = np.full(contexts.width, -1)
     if size := int(in_vocabulary.sum()):

@@ -15,7 +15,7 @@ _OVERHEAD = 8  # Words that a sentence is charged beyond its own, so that short 
 _MOST_ITEMS = 8  # Sentences of a list or a listing that an introduction brings.
 _SAME = 0.8  # A near-repeat has this share of the terms of both.
 _MOST_TRIED = 40
-_FROM_A_TITLE = 0.5  # The share of its chance that it hands down. A question hands down all.
+_FROM_A_TITLE = 0.25  # The share of its chance that it hands down. A question hands down all.
 
 
 def hand_down(inquiry: Inquiry, logits: np.ndarray) -> np.ndarray:
@@ -82,10 +82,10 @@ def _likeliest(inquiry: Inquiry, chances: np.ndarray, least_chance: float) -> It
     least = np.where(is_aside(inquiry), 1, np.full(len(chances), least_chance)) * chances.max()
     rates[chances.argmax()] = np.inf
     said: list[set[int]] = []
-    for row in (-rates).argsort(kind="stable")[:_MOST_TRIED].tolist():
+    order = (-rates).argsort(kind="stable")[:_MOST_TRIED]
+    for row in order[chances[order] >= least[order]].tolist():
         terms = set(index.bags.row(sentences[row]).tolist())
-        is_new = all(len(terms & other) < _SAME * len(terms | other) for other in said)
-        if is_new and chances[row] >= least[row]:
+        if all(len(terms & other) < _SAME * len(terms | other) for other in said):
             said.append(terms)
             yield int(sentences[row])
 

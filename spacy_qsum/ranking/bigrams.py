@@ -6,8 +6,7 @@ import numpy as np
 
 from spacy_toc.common.ml.networks import Features
 from spacy_toc.common.ml.vectors import project, unit_length
-from spacy_toc.common.runtime.kernels import kernel
-from spacy_toc.common.text.ragged import columns, lengths_of, renumber
+from spacy_toc.common.text.ragged import columns, group_max, lengths_of, renumber
 
 from ..index.bags import Bags
 from ..retrieval.inquiry import Inquiry
@@ -74,8 +73,13 @@ def describe_pairs(
     terms, places = renumber(pair_terms.ravel())
     slots = np.full(len(index.terms.stems), len(terms), np.int32)  # The last is for all others.
     slots[terms] = np.arange(len(terms))
-    by_pair, by_term = np.zeros((len(found.counts), 4)), np.zeros((len(terms) + 1, 3))
-    _tally(found.rows, found.pairs, found.terms, slots, value, relevance, by_pair, by_term)
+    size, own_values = len(found.counts), value[found.rows]
+    sums = [
+        np.bincount(found.pairs, own, size) for own in (own_values, relevance[found.rows], None)
+    ]
+    by_pair = np.column_stack([*sums, group_max(found.pairs, own_values, size)])
+    both = slots[found.terms].ravel()
+    by_term = np.column_stack([np.bincount(both, np.tile(s / 2, 2), len(terms) + 1) for s in sums])
     totals = by_term.sum(axis=0) / 1000 + 1e-9
     words = _describe_terms(inquiry, terms, by_term[:-1], totals, value)
     is_asked = np.zeros(len(which), bool)
@@ -113,26 +117,3 @@ def _pair_ids(table_rows: np.ndarray) -> np.ndarray:
     first, second = table_rows * (table_rows < COMMON_WORDS)
     bucket = (first * COMMON_WORDS + second) % _PAIR_BUCKETS * (first * second > 0)
     return np.array([first, second + COMMON_WORDS, bucket + 2 * COMMON_WORDS]).T
-
-
-@kernel
-def _tally(
-    rows: np.ndarray,
-    pairs: np.ndarray,
-    terms: np.ndarray,
-    slots: np.ndarray,
-    value: np.ndarray,
-    relevance: np.ndarray,
-    by_pair: np.ndarray,
-    by_term: np.ndarray,
-) -> None:
-    """Sum value, relevance and uses for each pair and each term, and find a pair's best value."""
-    for entry in range(len(rows)):
-        pair, row = pairs[entry], rows[entry]
-        amounts = value[row], relevance[row], 1.0
-        for column in range(3):
-            by_pair[pair, column] += amounts[column]
-            by_term[slots[terms[0, pair]], column] += amounts[column] / 2
-            by_term[slots[terms[1, pair]], column] += amounts[column] / 2
-        if value[row] > by_pair[pair, 3]:
-            by_pair[pair, 3] = value[row]

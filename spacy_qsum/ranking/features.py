@@ -21,6 +21,7 @@ _BY_IDF = [f"keywords {window}" for window in WINDOWS]
 _BY_RARITY = [f"rare keywords {window}" for window in WINDOWS]
 _BY_EMPHASIS = [f"{kind} keywords {window}" for kind in EMPHASES for window in WINDOWS[:4]]
 _COVERAGE = [f"share of the query {window}" for window in WINDOWS[:3]]
+_AT_ONCE = 8192  # Sentences.
 _SUBJECT = 5  # Positions at the start of a sentence.
 
 
@@ -135,7 +136,10 @@ def _form_table(index: Index) -> tuple[list[str], np.ndarray]:
     bags, sizes = index.bags, lengths_of(index.bags.bounds)
     source_words = index.source_words[index.sources]
     below = source_words - index.depths - index.sentences.costs
-    before = index.passage_vectors[np.roll(index.passages, 1)]
+    before, cosines = np.roll(index.passages, 1), np.zeros((2, len(sizes)), np.float32)
+    for rows in np.array_split(np.arange(len(sizes)), 1 + len(sizes) // _AT_ONCE):
+        others = index.passage_vectors[before[rows]], index.source_vectors[index.sources[rows]]
+        cosines[:, rows] = np.einsum("ij,kij->ki", index.sentence_vectors(rows), np.array(others))
     features = index.form | {
         "content words": sizes / lengths_of(index.bounds).clip(1),
         "rare words": bags.row_sums(index.rarity[bags.terms]) / (sizes + 1),
@@ -143,10 +147,8 @@ def _form_table(index: Index) -> tuple[list[str], np.ndarray]:
         "early in the source": 1 / (1 + index.depths / 250),
         "end of the source": 1 / (1 + below / 100),
         "length of the source": np.log(source_words.clip(20, 3000)),
-        "follows on": np.einsum("ij,ij->i", index.vectors, before),
-        "typical of its source": np.einsum(
-            "ij,ij->i", index.vectors, index.source_vectors[index.sources]
-        ),
+        "follows on": cosines[0],
+        "typical of its source": cosines[1],
     }
     return list(features), np.column_stack([f.astype(np.float32) for f in features.values()])
 

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from spacy_toc.common.runtime.kernels import kernel
-from spacy_toc.common.text.ragged import best_within
+from spacy_toc.common.text.ragged import best_within, lengths_of
 
 from ..index.bags import Bags
 from ..retrieval.inquiry import Inquiry
@@ -21,6 +20,7 @@ _DIRECT_BONUS = 0.7
 _WORTH_CUTTING = 0.6  # Cut the best sentence to fit, unless one that fits gains this share.
 # A near-repeat has this share of the shorter sentence's terms, or of the terms of both.
 _CONTAINED, _SIMILAR = 0.8, 0.6
+_FEW_TERMS = 5  # A longer sentence that has so few terms of a chosen one does not repeat it.
 _STANDS_ALONE, _ANTECEDENT_MISSING = -1, -2
 
 
@@ -72,85 +72,64 @@ def select(
     follows = sentences.searchsorted(sentences - 1) < np.arange(len(listed))
     antecedents = np.where(follows, np.arange(-1, len(listed) - 1), _ANTECEDENT_MISSING)
     antecedents[~leans] = _STANDS_ALONE
-    terms, said = inquiry.focus.bags, np.zeros(inquiry.focus.bags.width, bool)
-    is_chosen, gains = np.zeros(len(listed), bool), np.zeros(len(listed))
+    terms, is_chosen = inquiry.focus.bags.take(listed), np.zeros(len(listed), bool)
     floor, room = _FLOOR * opening.max() * inquiry.question.is_specific, inquiry.words
     chosen: list[int] = []
     due = [first, int(antecedents[first])] if direct.any() or leads else []
     due += listed.searchsorted(leads[1:]).tolist()
     worth = worth.astype(float)
     while True:
-        state = units.bounds, units.terms, worth, boosts, costs, antecedents
-        while due and (due[0] < 0 or not is_open[due[0]] or costs[due[0]] > room):
+        is_open &= costs <= room
+        while due and (due[0] < 0 or not is_open[due[0]]):
             due.pop(0)
-        row = due.pop(0) if due else _next(*state, is_open, is_chosen, gains, floor, room)
+        gains = units.row_sums(worth[units.terms]) * boosts
+        row = (
+            due.pop(0) if due else _next(gains, costs, antecedents, is_open, is_chosen, floor, room)
+        )
         if row < 0:
             return chosen or [best], opening
         chosen.append(row)
         is_chosen[row] = True
         room -= int(costs[row])
         worth[units.row(row)] *= _COVERED
-        _close_repeats(terms.bounds, terms.terms, listed, row, said, is_open)
+        is_open &= ~_repeats(terms, row)
 
 
-@kernel
 def _next(
-    bounds: np.ndarray,
-    units: np.ndarray,
-    worth: np.ndarray,
-    boosts: np.ndarray,
+    gains: np.ndarray,
     costs: np.ndarray,
     antecedents: np.ndarray,
     is_open: np.ndarray,
     is_chosen: np.ndarray,
-    gains: np.ndarray,
     floor: float,
     room: int,
 ) -> int:
     """Return the sentence to add, or the antecedent to add first; -1 to stop."""
+    rates = gains / (costs + _OVERHEAD)
+    rates *= is_open & (rates >= floor)
     best, best_rate, wanted = -1, 0.0, -1
-    for row in range(len(costs)):
-        gains[row] = 0
-        for entry in range(bounds[row], bounds[row + 1]):
-            gains[row] += boosts[row] * worth[units[entry]]
-        before = antecedents[row]
-        leans = before == _ANTECEDENT_MISSING or (before >= 0 and not is_chosen[before])
-        can_bring = leans and before >= 0 and is_open[before]
-        if is_chosen[row] and can_bring and costs[before] <= room:
-            wanted = before  # With words to spare, it is worth having for its own sake.
-        rate = gains[row] / (costs[row] + _OVERHEAD)
-        if not is_open[row] or costs[row] > room or rate < floor:
+    for row in (antecedents != _STANDS_ALONE).nonzero()[0].tolist():
+        before = int(antecedents[row])
+        if before >= 0 and is_chosen[before]:
             continue
-        # Words to spare are no reason to take a pronoun that would seem to mean something else.
-        alone = rate * _LEANING * (rate >= _LEANING_FLOOR * floor) if leans else rate
-        if alone > best_rate:
-            best, best_rate = row, alone
-        if can_bring and costs[row] + costs[before] <= room:
+        can_bring = before >= 0 and is_open[before]
+        if can_bring and is_chosen[row]:
+            wanted = before  # With words to spare, it is worth having for its own sake.
+        if can_bring and rates[row] and costs[row] + costs[before] <= room:
             rate = (gains[row] + gains[before]) / (costs[row] + costs[before] + _OVERHEAD)
-            if rate * (1 if antecedents[before] == _STANDS_ALONE else _LEANING) > best_rate:
-                best, best_rate = before, rate
+            rate *= 1 if antecedents[before] == _STANDS_ALONE else _LEANING
+            best, best_rate = (before, rate) if rate > best_rate else (best, best_rate)
+        # Words to spare are no reason to take a pronoun that would seem to mean something else.
+        rates[row] *= _LEANING * (rates[row] >= _LEANING_FLOOR * floor)
+    best = int(rates.argmax()) if rates.max() > best_rate else best
     return best if best >= 0 else wanted
 
 
-@kernel
-def _close_repeats(
-    bounds: np.ndarray,
-    terms: np.ndarray,
-    rows: np.ndarray,
-    chosen: int,
-    said: np.ndarray,
-    is_open: np.ndarray,
-) -> None:
-    """Rule out the sentences that say much the same as the chosen one, that one included."""
-    first, last = bounds[rows[chosen]], bounds[rows[chosen] + 1]
-    for entry in range(first, last):
-        said[terms[entry]] = True
-    for place in range(len(rows)):
-        common, size = 0, bounds[rows[place] + 1] - bounds[rows[place]]
-        for entry in range(bounds[rows[place]], bounds[rows[place] + 1]):
-            common += said[terms[entry]]
-        shorter = size if size < last - first or last - first < 5 else last - first
-        if common >= _CONTAINED * shorter or common >= _SIMILAR * (size + last - first - common):
-            is_open[place] = False
-    for entry in range(first, last):
-        said[terms[entry]] = False
+def _repeats(terms: Bags, chosen: int) -> np.ndarray:
+    """Mark the sentences that say much the same as the chosen one, that one included."""
+    said = np.zeros(terms.width, bool)
+    said[terms.row(chosen)] = True
+    common, sizes = terms.row_sums(said[terms.terms]), lengths_of(terms.bounds)
+    own = sizes[chosen]
+    shorter = sizes if own < _FEW_TERMS else np.minimum(sizes, own)
+    return (common >= _CONTAINED * shorter) | (common >= _SIMILAR * (sizes + own - common))

@@ -10,7 +10,7 @@ from spacy_toc.common.text.ragged import lengths_of, runs_of
 
 from ..index.bags import Bags
 from ..index.index import Index
-from .matching import WINDOWS, average_windows, match_windows, window_table
+from .matching import WINDOWS, window_hits, window_means, window_table
 from .passages import score_passages
 from .question import Question
 
@@ -47,9 +47,7 @@ class Focus:
 
     def means(self, values: np.ndarray, window: str) -> np.ndarray:
         """Average rows of values over the sentences in a window around each."""
-        means = np.empty(values.shape)
-        average_windows(values, self.weights, self.edges, WINDOWS.index(window), means)
-        return means
+        return window_means(values, self.weights, self.edges, WINDOWS.index(window))
 
 
 def focus_on(index: Index, question: Question, sentences: np.ndarray) -> Focus:
@@ -59,8 +57,17 @@ def focus_on(index: Index, question: Question, sentences: np.ndarray) -> Focus:
         table[sentences] for table in index.keep("windows", lambda: window_table(index))
     )
     matches = np.zeros((len(EMPHASES) + 3, len(WINDOWS), len(sentences)), np.float32)
-    for keyword, weights in zip(question.keywords, _weightings(question)):
-        match_windows(keyword.positions, keyword.likeness, edges, saturations, weights, matches)
+    if found := [n for n, keyword in enumerate(question.keywords) if len(keyword.positions)]:
+        by_window, keywords = (
+            np.ascontiguousarray(edges.T),
+            map(question.keywords.__getitem__, found),
+        )
+        hits = np.array(
+            [window_hits(k.positions, k.likeness, by_window) for k in keywords], np.float32
+        )
+        weights = _weightings(question)[found].T.astype(np.float32)
+        matches[:-1] = np.tensordot(weights[:-1], hits / (hits + saturations.T), 1)  # BM25.
+        matches[-1] = np.tensordot(weights[-1], np.minimum(hits, 1), 1)
     relative = by_highest(matches[:-2])
     if question.keywords:
         scores = by_highest(relative[0, _OVERALL].sum(axis=0, dtype=float))
@@ -84,7 +91,7 @@ def bears_on(index: Index, question: Question, focus: Focus) -> bool:
     if not question.vector.any():
         return bool(coverage >= _ENOUGH_COVERAGE / 3)
     passages = index.passages[focus.sentences[focus.passage_bounds[:-1]]]
-    nearness = project(index.vectors[focus.sentences], question.vector).max()
+    nearness = project(index.sentence_vectors(focus.sentences), question.vector).max()
     nearness += project(index.passage_vectors[passages], question.vector).max()
     return bool(coverage + nearness >= _ENOUGH_EVIDENCE[len(index.stream) > _LONG_TEXT])
 

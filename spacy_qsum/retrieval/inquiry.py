@@ -118,7 +118,7 @@ class Inquiry:
     @property
     def vectors(self) -> np.ndarray:
         """The meaning of each sentence of the focus."""
-        return self.keep("vectors", lambda: self.index.vectors[self.focus.sentences])
+        return self.keep("vectors", lambda: self.index.sentence_vectors(self.focus.sentences))
 
     def pick(self, sentence: int, score: float, reasons: dict[str, float] | None = None) -> Pick:
         """Return a whole sentence as part of the summary."""

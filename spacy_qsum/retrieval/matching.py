@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from spacy_toc.common.runtime.kernels import kernel
+from spacy_toc.common.text.ragged import runs_of
 
 from ..index.index import Index
 
@@ -21,6 +21,7 @@ WINDOWS = (
     "in the source",
 )
 _NEIGHBOURS = 0.6, 0.4, 0.25  # What the following passages get of a passage's score.
+_EARLIER = 0.7  # Of that, for those before it.
 
 
 def window_table(index: Index) -> tuple[np.ndarray, np.ndarray]:
@@ -53,96 +54,44 @@ def window_table(index: Index) -> tuple[np.ndarray, np.ndarray]:
     return edges, saturations
 
 
+def passage_hits(
+    index: Index, positions: np.ndarray, likeness: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the passages that have a keyword, and how often each does."""
+    passages = index.passage_at[positions]
+    runs = runs_of(passages)[:-1]
+    return passages[runs], np.add.reduceat(likeness, runs)
+
+
 def passage_idf(index: Index, positions: np.ndarray, likeness: np.ndarray) -> float:
     """Return a keyword's IDF over the passages. One with only a like term counts in part."""
-    spread = _passages_with(positions, likeness, index.passage_at)
+    spread = np.minimum(passage_hits(index, positions, likeness)[1], 1).sum()
     return float(np.log((len(index.passage_words) + 1) / (spread + 0.5)))
 
 
-@kernel
-def _passages_with(positions: np.ndarray, likeness: np.ndarray, passage_at: np.ndarray) -> float:
-    spread, hits, last = 0.0, 0.0, -1
-    for entry in range(len(positions)):
-        if passage_at[positions[entry]] != last:
-            spread, hits, last = spread + min(hits, 1), 0.0, passage_at[positions[entry]]
-        hits += likeness[entry]
-    return spread + min(hits, 1)
+def with_neighbours(scores: np.ndarray, sources: np.ndarray) -> np.ndarray:
+    """Give each passage something of the scores of those near it in its source."""
+    spread = scores.copy()
+    for distance, share in enumerate(_NEIGHBOURS, 1):
+        shares = share * (sources[distance:] == sources[:-distance])
+        spread[distance:] += shares * scores[:-distance]
+        spread[:-distance] += _EARLIER * shares * scores[distance:]
+    return spread
 
 
-@kernel
-def match_passages(
-    positions: np.ndarray,
-    likeness: np.ndarray,
-    weight: float,
-    passage_at: np.ndarray,
-    sources: np.ndarray,
-    scores: np.ndarray,
-    source_hits: np.ndarray,
-) -> None:
-    """Add a keyword's BM25 score to its passages and their neighbours."""
-    hits = 0.0
-    for entry in range(len(positions)):
-        passage = passage_at[positions[entry]]
-        hits += likeness[entry]
-        if entry + 1 < len(positions) and passage_at[positions[entry + 1]] == passage:
-            continue
-        score = weight * hits / (hits + 1)
-        scores[passage] += score
-        source_hits[sources[passage]] += hits
-        for distance in range(1, len(_NEIGHBOURS) + 1):
-            later, earlier = passage + distance, passage - distance
-            if later < len(scores) and sources[later] == sources[passage]:
-                scores[later] += _NEIGHBOURS[distance - 1] * score
-            if earlier >= 0 and sources[earlier] == sources[passage]:
-                scores[earlier] += 0.7 * _NEIGHBOURS[distance - 1] * score
-        hits = 0.0
+def window_hits(positions: np.ndarray, likeness: np.ndarray, edges: np.ndarray) -> np.ndarray:
+    """Count a keyword in windows. `edges` is (start or end, window, sentence)."""
+    starts, ends = np.concatenate([[0], likeness.cumsum()])[positions.searchsorted(edges)]
+    return ends - starts
 
 
-@kernel
-def match_windows(
-    positions: np.ndarray,
-    likeness: np.ndarray,
-    edges: np.ndarray,
-    saturations: np.ndarray,
-    weights: np.ndarray,
-    scores: np.ndarray,
-) -> None:
-    """Add a keyword to `scores[weighting, window, sentence]`: as BM25, but last as mere presence.
-
-    Windows only move forward from one sentence to the next, so two cursors can follow them.
-    """
-    for window in range(edges.shape[1]):
-        first = last = 0
-        hits = 0.0
-        for row in range(len(edges)):
-            while last < len(positions) and positions[last] < edges[row, window, 1]:
-                hits += likeness[last]
-                last += 1
-            while first < last and positions[first] < edges[row, window, 0]:
-                hits -= likeness[first]
-                first += 1
-            if first < last:
-                saturated = hits / (hits + saturations[row, window])
-                for weighting in range(len(weights) - 1):
-                    scores[weighting, window, row] += weights[weighting] * saturated
-                scores[-1, window, row] += weights[-1] * (hits if hits < 1 else 1)
-
-
-@kernel
-def average_windows(
-    values: np.ndarray, weights: np.ndarray, edges: np.ndarray, window: int, means: np.ndarray
-) -> None:
-    """Fill `means` with each row of `values`, averaged over the sentences in a window."""
-    for feature in range(len(values)):
-        first = last = 0
-        total = weight = 0.0
-        for row in range(len(edges)):
-            while last < len(edges) and (last <= row or edges[last, 0, 0] < edges[row, window, 1]):
-                total += weights[last] * values[feature, last]
-                weight += weights[last]
-                last += 1
-            while edges[first, 0, 0] < edges[row, window, 0]:
-                total -= weights[first] * values[feature, first]
-                weight -= weights[first]
-                first += 1
-            means[feature, row] = total / weight
+def window_means(
+    values: np.ndarray, weights: np.ndarray, edges: np.ndarray, window: int
+) -> np.ndarray:
+    """Return each row of `values`, averaged over the sentences that start in a window."""
+    firsts, ends = edges[:, 0, 0].searchsorted(edges[:, window].T)
+    ends = np.maximum(ends, np.arange(1, len(edges) + 1))
+    sums = np.zeros((len(values) + 1, len(edges) + 1))
+    np.cumsum(np.vstack([values * weights, weights]), axis=1, out=sums[:, 1:])
+    totals = sums[:, ends] - sums[:, firsts]
+    return totals[:-1] / totals[-1]

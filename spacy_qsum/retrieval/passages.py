@@ -6,7 +6,7 @@ from spacy_toc.common.ml.vectors import by_highest, project
 from spacy_toc.common.text.ragged import best_within, gather
 
 from ..index.index import Index
-from .matching import match_passages
+from .matching import passage_hits, with_neighbours
 from .question import Question
 
 FOCUS_WORDS = 3500
@@ -48,15 +48,17 @@ def _keyword_scores(index: Index, question: Question) -> np.ndarray:
     steps = np.zeros(len(sources) + 1)
     saturation = 0.5 + index.source_words / 300
     for keyword in question.keywords:
-        hits, weight = np.zeros(len(by_source)), keyword.strength * keyword.idf
-        match_passages(
-            keyword.positions, keyword.likeness, weight, index.passage_at, sources, scores, hits
-        )
+        passages, hits = passage_hits(index, keyword.positions, keyword.likeness)
+        weight = keyword.strength * keyword.idf
+        scores[passages] += weight * hits / (hits + 1)
+        hits = np.bincount(sources[passages], hits, len(by_source))
         by_source += weight * hits / (hits + saturation)
-        firsts, ends = headings.passages[:, headings.having(keyword.forms)]
-        bonus = _HEADING_WEIGHT * weight / np.sqrt(2 + ends - firsts)
-        np.add.at(steps, firsts, bonus)
-        np.add.at(steps, ends, -bonus)
+        if len(headed := headings.having(keyword.forms)):
+            firsts, ends = headings.passages[:, headed]
+            bonus = _HEADING_WEIGHT * weight / np.sqrt(2 + ends - firsts)
+            np.add.at(steps, firsts, bonus)
+            np.add.at(steps, ends, -bonus)
+    scores = with_neighbours(scores, sources)
     return (
         by_highest(scores + steps[:-1].cumsum()) + (_SOURCE_WEIGHT * by_highest(by_source))[sources]
     )

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..common.runtime.console import announce_compiling, progress
+from ..common.runtime.console import progress
 from ..common.runtime.errors import InputError
 from . import options
 
@@ -32,7 +32,6 @@ def clusters(
     from ..common.runtime.outputs import check_output
 
     check_output(output, [corpus], force=force)
-    announce_compiling()
     tokens = _read_tokens(corpus, check_encoding(encoding) or "utf-8-sig")
     bigrams = count_bigrams(progress(tokens, "Megabytes"))
     if not bigrams.words:

@@ -110,7 +110,7 @@ def _print(line: str, stream: TextIO) -> None:
 
 def announce_compiling() -> None:
     """On a terminal, say why the first run is slow as soon as Numba starts to compile."""
-    if not sys.stderr.isatty():
+    if "command" not in _state or not sys.stderr.isatty():
         return
     from numba.core import event
 

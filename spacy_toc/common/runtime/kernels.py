@@ -7,6 +7,9 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core.caching import FunctionCache
 
+from .console import announce_compiling
+
+announce_compiling()
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
