@@ -86,7 +86,7 @@ class Collection:
 class DocCollection(Collection):
     """For a pipeline with components of the user's own: they need all the documents as a `Doc`.
 
-    Those at its start that annotate tokens, such as a parser, run once. The rest run for each query.
+    Those at its start that annotate tokens, such as a parser, run once; the rest, for each query.
     """
 
     def __init__(self, named: list[tuple[str | int, Document]], nlp: Language) -> None:

@@ -16,7 +16,8 @@ TEXTS = {
     "verstößt, zahlt bis zu 500 Euro. Die Kantine öffnet jeden Tag um zwölf Uhr.",
     "fr": "La qualité de l'eau est contrôlée chaque été. La qualité de l'eau dépend des pluies. "
     "Le musée de la ville ferme le lundi, et la bibliothèque ferme le dimanche.",
-    "es": "La cosecha de aceitunas empieza en noviembre. La cosecha de aceitunas dura seis semanas. "
+    "es": "La cosecha de aceitunas empieza en noviembre. "
+    "La cosecha de aceitunas dura seis semanas. "
     "El camión sale del pueblo por la mañana y vuelve por la noche.",
     "ru": "Очистка воды идёт в три этапа. Очистка воды занимает два часа. "
     "Музей закрыт по понедельникам, а библиотека по воскресеньям.",

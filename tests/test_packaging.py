@@ -12,7 +12,8 @@ import spacy
 ROOT = Path(__file__).parent.parent
 # A module may import only from its own folder and from those listed after it.
 LAYERS = {
-    "spacy_toc": "cli langchain factories components render chunking merging titles sections clusters common",
+    "spacy_toc": "cli langchain factories components render chunking merging titles sections"
+    " clusters common",
     "spacy_toc/common": "bridge readers ml text lang document runtime",
     "spacy_qsum": "cli mcp_server langchain factories batch render collection storage components "
     "ranking paper sources retrieval index",

@@ -21,7 +21,7 @@ def mcp(
     encoding: Encoding = None,
     exclude: Exclude = None,
 ) -> None:
-    """Serve the documents to an agent, by the Model Context Protocol on standard input and output."""
+    """Serve the documents to an agent, by the Model Context Protocol on standard streams."""
     if not find_spec("mcp"):
         raise InputError('the server needs an extra: in the checkout, run pip install ".[mcp]"')
     if STDIN in paths:

@@ -83,7 +83,7 @@ class SentenceRanker(Stage, LearningPipe):
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
     ) -> None:
-        """Make the networks that the examples can teach, unless pretrained or following the paper."""
+        """Make the networks that the examples can teach, unless pretrained or the paper's."""
         stages = stages_of(nlp) if nlp else []
         self._earlier = stages[: stages.index(self)] if self in stages else []
         if self.paper or self.pretrained:

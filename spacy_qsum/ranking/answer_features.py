@@ -58,7 +58,7 @@ def question_kind(inquiry: Inquiry) -> int:
 
 
 def _shares_of_the_query(inquiry: Inquiry) -> np.ndarray:
-    """Return how much of the query each scope has: (literally or not, scope, sentence, weighting)."""
+    """Return how much of the query each scope has: (literal or not, scope, sentence, weights)."""
     index, focus, keywords = inquiry.index, inquiry.focus, inquiry.question.keywords
     sentences, headings = focus.sentences, index.headings
     own = _matches(inquiry, focus.bags, focus.terms)

@@ -1,4 +1,4 @@
-"""What the sentence network knows about each sentence of the focus, in groups that a config can switch."""
+"""What the sentence network knows about each sentence, in groups that a config can switch."""
 
 from collections.abc import Callable, Iterator, Sequence
 

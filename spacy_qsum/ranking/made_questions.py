@@ -132,7 +132,7 @@ def _is_question(heading: tuple[int, int, str | None]) -> bool:
 def _write(
     tree: Document, builder: TextBuilder, random: Random
 ) -> Iterator[tuple[str, bool, list[tuple[int, int]]]]:
-    """Yield each section's title, whether it is hidden to serve as a question, and its paragraphs."""
+    """Yield each section's title, whether it is hidden to be a question, and its paragraphs."""
     for heading, following in pairwise([*tree.layout.headings, (len(tree.text), 0, None)]):
         start, depth, title = heading
         is_hidden = random.random() < (0.8 if _is_question(heading) else _HIDDEN_TITLES)

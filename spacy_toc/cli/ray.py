@@ -56,7 +56,7 @@ def ray(
     model: options.Model = None,
     lang: options.Lang = None,
 ) -> None:
-    """Outline, chunk or merge JSON Lines or Parquet records on Ray Data, on this machine or a cluster."""
+    """Outline, chunk or merge JSON Lines or Parquet records on Ray Data, here or on a cluster."""
     settings = Settings(model, lang, ignore_headings, max_depth, sections, min_words, max_words)
     ray_command.run_ray_command(
         partial(make_record_job, settings, job),

@@ -86,7 +86,7 @@ class TreeCorpus:
 
 
 def _rated_examples(nlp: Language, paths: Paths, file: str | Path) -> Iterator[Example]:
-    """A line of the file is `{"id": a tree's, "section": its number, "ratings": {title: 0 to 1}}`."""
+    """Each line is `{"id": a tree's, "section": its number, "ratings": {title: 0 to 1}}`."""
     ratings: defaultdict[str, dict[int, dict[str, float]]] = defaultdict(dict)
     for where, record in read_records(file):
         if not {"id", "section", "ratings"} <= record.keys():

@@ -50,7 +50,7 @@ class Merger:
         return [self.merge(_sources(doc)) for doc in docs]
 
     def set_annotations(self, docs: Iterable[Doc], overviews: Iterable[Overview]) -> None:
-        """Set `doc._.toc_merged`, and a span for each passage, labelled with its section's title."""
+        """Set `doc._.toc_merged`, and a span for each passage with its section's title."""
         for doc, overview in zip(docs, overviews):
             shifts = [span.start_char for span in doc.spans.get("sources", ())] or [0]
             doc._.toc_merged = overview.to_dict()["sections"]

@@ -21,8 +21,10 @@ from ..common.document.sections import Section
 from ..common.lang.profile import NEUTRAL
 from ..common.ml.layers import build_group, build_row_network
 from ..common.runtime.errors import InputError
+from ..common.text.prose import Prose
 from ..titles import format_1
 from ..titles.local_features import GROUPS, ClusterPrefixes
+from ..titles.parts import MOST_TOKENS, parts_of
 from ..titles.perceptron import Perceptron
 from ..titles.roles import role_titles
 from ..titles.shortlist import Shortlist
@@ -81,19 +83,25 @@ class TitleGenerator(LearningPipe):
             return sections
         if self.settings.roles:
             given = [own or role for own, role in zip(given, role_titles(prose, sections))]
-        if len(prose.types):
-            wanted = None if lengths is None else np.array(lengths)
-            titler, words = (
-                self._titler_for(prose.lexicon.language.code),
-                self.shortlist(doc, sections),
+        tree, tags = Tree.over(prose, sections), self._tags(doc, prose)
+        titler, titled = self._titler_for(prose.lexicon.language.code), []
+        is_long = len(prose.types) > MOST_TOKENS
+        for nodes, tokens in parts_of(tree) if is_long else [(range(tree.size), slice(None))]:
+            own = slice(nodes.start, nodes.stop)
+            if None not in given[own] or not len(prose.types[tokens]):
+                titled += [Titled(title or "", []) for title in given[own]]
+                continue
+            part = prose.part(tokens) if is_long else prose
+            words = self._shortlist(
+                doc, part, tags if tags is None else tags[tokens], sections[own]
             )
             words.text.context = self.context if titler is self.titler else None
-            titled = titler.title(words, given, self.settings, wanted)
-        else:
-            tree, language = Tree.over(prose, sections), prose.lexicon.language
-            titled = [
-                Titled(t, []) for t in distinct_titles(tree, [()] * tree.size, given, language)
-            ]
+            wanted = None if lengths is None else np.array(lengths[own])
+            titled += titler.title(words, given[own], self.settings, wanted)
+        if is_long or not len(prose.types):
+            options = [[t.title] * bool(t.title) + [c for c, _ in t.candidates] for t in titled]
+            titles = distinct_titles(tree, options, given, prose.lexicon.language)
+            titled = [found._replace(title=title) for found, title in zip(titled, titles)]
         return [replace(section, **found._asdict()) for section, found in zip(sections, titled)]
 
     def _base(self, *, english: bool) -> Path:
@@ -113,7 +121,14 @@ class TitleGenerator(LearningPipe):
     def shortlist(self, doc: Doc, sections: Sequence[Section]) -> Shortlist:
         """Read the `Doc`'s prose, with any tags and clusters, and choose each section's words."""
         prose = prose_of(doc, self.upstream)
-        tags = upstream_tags(doc, prose) if "tags" in self.upstream else None
+        return self._shortlist(doc, prose, self._tags(doc, prose), sections)
+
+    def _tags(self, doc: Doc, prose: Prose) -> np.ndarray | None:
+        return upstream_tags(doc, prose) if "tags" in self.upstream else None
+
+    def _shortlist(
+        self, doc: Doc, prose: Prose, tags: np.ndarray | None, sections: Sequence[Section]
+    ) -> Shortlist:
         text = TitleText(prose, self.titler.tagger if tags is None else tags, self.encoder)
         text.clusters, text.context = _lower_case(doc._.brown_clusters or {}), self.context
         return Shortlist(text, Tree.over(prose, sections), self.settings.shortlist)

@@ -7,9 +7,8 @@ units and for their first sentences.
 from typing import NamedTuple
 
 import numpy as np
-from thinc.api import NumpyOps
 
-_gemm = NumpyOps().gemm  # On one thread, unlike NumPy's.
+from ..common.ml.layers import multiply
 
 _UNIT_WINDOWS = np.array([1, 2, 3, 5, 8])
 _WORD_WINDOWS = np.array([120, 300, 700, 1500, 3500])
@@ -20,7 +19,7 @@ _TINY = 1e-6
 
 
 class Windows(NamedTuple):
-    """For each scale and each gap before a unit: where its left window starts and its right ends."""
+    """For each scale and each gap before a unit: its left window's start and its right's end."""
 
     lefts: np.ndarray
     rights: np.ndarray
@@ -38,24 +37,34 @@ def windows(positions: np.ndarray) -> Windows:
     )
 
 
+def products_of(vectors: np.ndarray) -> np.ndarray:
+    """Return the dot products of whole units, and of first sentences, with whole units."""
+    _, size, width = vectors.shape
+    return multiply(vectors.reshape(2 * size, width), vectors[0].T).reshape(2, size, size)
+
+
 class Cosines:
     """Cosines among units and windows of units, all from one table of dot products."""
 
-    def __init__(self, vectors: np.ndarray, squares: np.ndarray) -> None:
-        """`squares` has the squared lengths, since `vectors` may leave out what is unshared."""
-        self._size = size = vectors.shape[1]
+    def __init__(self, products: np.ndarray, squares: np.ndarray) -> None:
+        """Take what `products_of` returns, and the squared lengths."""
+        self._size = size = products.shape[1]
         self._here = here = np.arange(size)
         self._squares, self._lengths = squares, np.sqrt(squares + _TINY)
-        self._products = products = np.zeros((2, size, size), np.float32)
-        if vectors.size:
-            both = vectors.reshape(2 * size, -1)
-            _gemm(both, vectors[0], trans2=True, out=products.reshape(-1, size))
+        self._products = products
         products[0, here, here] = squares[0]
         # With running sums, the product of any two windows takes four look-ups.
         self._row_sums = np.zeros((2, size, size + 1))
-        np.cumsum(products, axis=2, out=self._row_sums[:, :, 1:])
+        self._row_sums[:, :, 1:] = products
+        self._row_sums.cumsum(axis=2, out=self._row_sums)
         self._sums = np.zeros((size + 1, size + 1))
-        np.cumsum(self._row_sums[0], axis=0, out=self._sums[1:])
+        for above, own, total in zip(self._sums, self._row_sums[0], self._sums[1:]):
+            np.add(above, own, out=total)  # Several times quicker than `cumsum` down columns.
+
+    @classmethod
+    def of(cls, vectors: np.ndarray) -> "Cosines":
+        """Take a vector for each whole unit, and one for its first sentence."""
+        return cls(products_of(vectors), np.einsum("kij,kij->ki", vectors, vectors))
 
     def all(self, spans: Windows) -> np.ndarray:
         """Return every kind of cosine."""

@@ -11,7 +11,7 @@ from ..common.ml.encoders import Encoder
 from ..common.ml.layers import Rows
 from ..common.ml.networks import Features
 from ..common.text.prose import Prose
-from ..common.text.ragged import columns, lengths_of, owners_of, runs_of
+from ..common.text.ragged import columns, expand, lengths_of, owners_of, runs_of
 from . import cohesion
 from .units import Units
 
@@ -23,6 +23,7 @@ OPENING, CLOSING, SAMPLE = 20, 12, 32
 
 _ops = NumpyOps()
 _READ_IN_CONTEXT = 20  # Tokens.
+_FEW_UNITS = 10
 _MOST_WORDS = 60_000  # Longer texts all count as books.
 
 
@@ -90,8 +91,7 @@ class Describer:
             extents = zip(self.prose.starts[part.bounds[:-1]], self.prose.ends[lasts])
             vectors += encoder.encode([self.prose.text[start:end] for start, end in extents])
         vectors -= vectors.mean(axis=0)
-        twice = np.stack([vectors, vectors])
-        cosines = cohesion.Cosines(twice, np.einsum("kij,kij->ki", twice, twice))
+        cosines = cohesion.Cosines.of(np.stack([vectors, vectors]))
         return {"in context": 4 * vectors, "cohesion in context": 2 * cosines.all(spans).T}
 
     def _shape(self, units: Units, part: Units) -> dict[str, np.ndarray]:
@@ -162,7 +162,7 @@ class Describer:
             terms = vectors.take(uses.columns[used], axis=0)
             terms *= row[used, None]
             _ops.scatter_add(sums, uses.owners[used].astype(np.int32), terms)
-        cosines = cohesion.Cosines(meanings, np.einsum("kij,kij->ki", meanings, meanings))
+        cosines = cohesion.Cosines.of(meanings)
         return {
             "has vectors": np.ones(size),
             "cohesion of meanings": 2 * cosines.all(spans).T,
@@ -171,14 +171,21 @@ class Describer:
 
 
 def _stem_cosines(uses: _Uses, size: int) -> cohesion.Cosines:
-    """Only the stems that several units share need columns."""
-    is_shared = np.bincount(uses.columns, minlength=len(uses.stems)) > 1
-    kept = is_shared[uses.columns]
-    vectors = np.zeros((2, size, is_shared.sum()), np.float32)
-    places = (is_shared.cumsum() - 1)[uses.columns[kept]]
+    """Widespread stems get columns. For the many that few units have, pairs of uses are listed."""
+    runs = runs_of(uses.columns)
+    is_widespread = lengths_of(runs) > _FEW_UNITS
+    kept = is_widespread[uses.columns]
+    vectors = np.zeros((2, size, is_widespread.sum()), np.float32)
+    places = (is_widespread.cumsum() - 1)[uses.columns[kept]]
     vectors[:, uses.owners[kept], places] = uses.weights[:, kept]
+    products = cohesion.products_of(vectors)
+    rare = np.flatnonzero(~kept)
+    firsts, seconds = expand(runs[uses.columns[rare]], runs[uses.columns[rare] + 1])
+    cells = uses.owners[rare[firsts]] * size + uses.owners[seconds]
+    for table, weights in zip(products, uses.weights):
+        np.add.at(table.reshape(-1), cells, weights[rare[firsts]] * uses.weights[0, seconds])
     squares = np.array([np.bincount(uses.owners, row**2, size) for row in uses.weights])
-    return cohesion.Cosines(vectors, squares)
+    return cohesion.Cosines(products, squares)
 
 
 def forget_words(rows: Rows, share: float) -> Rows:

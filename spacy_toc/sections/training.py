@@ -49,7 +49,7 @@ def choose_cues(texts: Iterable[tuple[str, Prose]], size: int) -> list[str]:
 
 
 class PassageMaker:
-    """Makes training passages. `sizes` has each source's tokens, so that a large one does not dominate."""
+    """Makes training passages. `sizes` has each source's tokens, lest a large one dominate."""
 
     def __init__(self, model: BoundaryModel, encoders: Encoders, sizes: Counter[str]) -> None:
         self.model, self.encoders = model, encoders

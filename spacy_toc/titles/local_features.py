@@ -21,7 +21,7 @@ _PREFIX_BITS = 4, 6, 10, 20
 
 
 class ClusterPrefixes:
-    """Numbers the prefixes of Brown bit strings: each names a class of related words (section 3)."""
+    """Numbers the prefixes of Brown bit strings: each is a class of related words (section 3)."""
 
     def __init__(self, names: Sequence[str]) -> None:
         self.names = list(names)

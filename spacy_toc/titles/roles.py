@@ -13,7 +13,8 @@ _SPONSOR = re.compile(
     r"\b(?:brought to you by|sponsored by|(?:our|today['’]s|week['’]s) sponsor)", re.I
 )
 _QUESTIONS = re.compile(
-    r"\b(?:(?:take|open (?:it |the floor )?(?:up )?(?:for|to)|time for) (?:some |a few |any )?questions|Q ?(?:&|and) ?A)\b",
+    r"\b(?:(?:take|open (?:it |the floor )?(?:up )?(?:for|to)|time for)"
+    r" (?:some |a few |any )?questions|Q ?(?:&|and) ?A)\b",
     re.I,
 )
 

@@ -63,9 +63,9 @@ def _forms(text: TitleText, tokens: np.ndarray) -> list[str]:
             form = lexicon.forms[types[token]]
             if (opens[token] or is_shouted[token]) and usual[word] >= 0:
                 form = lexicon.forms[usual[word]]
-            elif is_shouted[token] and lower.isalpha():
-                form = lower
-            elif opens[token] and text.tags[token] != Tag.NAME and form == lower.capitalize():
+            elif (is_shouted[token] and lower.isalpha()) or (
+                opens[token] and text.tags[token] != Tag.NAME and form == lower.capitalize()
+            ):
                 form = lower
         forms.append(form)
     return forms

@@ -209,7 +209,7 @@ def _announced(words: Shortlist) -> np.ndarray:
 
 
 def _role_signs(words: Shortlist) -> np.ndarray:
-    """How much of each section is each class of word that marks methods, terms, thanks and so on."""
+    """How much of each section is each class of word that marks methods, terms or thanks."""
     text, tree, lexicon = words.text, words.tree, words.text.prose.lexicon
     classes = np.zeros(len(lexicon.words), np.int8)
     for number, listed in enumerate(_ROLE_WORDS, 1):

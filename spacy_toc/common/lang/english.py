@@ -69,7 +69,8 @@ QUESTION_KINDS = {
     kind: re.compile(form, re.I)
     for kind, form in {
         "time": r"\bhow (?:long|often|soon)\b|\bwh(?:at|ich) (?:year|date|day|time)\b|^\W*when\b",
-        "amount": r"\bhow (?:many|much|old|far|high|big|large)\b|\bwhat (?:percent|is the (?:max|min))",
+        "amount": r"\bhow (?:many|much|old|far|high|big|large)\b"
+        r"|\bwhat (?:percent|is the (?:max|min))",
         "name": r"\b(?:who|whom|whose|where)\b",
         "reason": r"\bwhy\b|\bwhat (?:causes|caused)\b",
         "method": r"\bhow\b",

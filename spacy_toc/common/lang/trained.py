@@ -116,7 +116,8 @@ PROFILES = {
         roles="前置部分, 参考文献, 许可证",
         # spaCy's list has many characters that are also halves of common words.
         stop_words="的 了 是 在 和 与 及 或 也 都 就 而 但 这 那 我 你 您 他 她 它 们 之 将 把 被"
-        " 从 还 又 很 则 该 此 其 些 着 啊 吧 如 若 让 给 不 没 有 个 为 以 于 可 会 要 等 应 一 已 能",
+        " 从 还 又 很 则 该 此 其 些 着 啊 吧 如 若 让 给"
+        " 不 没 有 个 为 以 于 可 会 要 等 应 一 已 能",
     ),
     "ja": _entry(
         links="/ の への での との からの / / と や および または",

@@ -29,14 +29,21 @@ class _SingleThreadOps(NumpyOps):
         y = np.ascontiguousarray(y.T if trans2 else y)
         if trans1:  # A gradient's sum over all rows, which cannot be cut up by rows.
             return np.matmul(x.T, y, out=out)
-        out = np.empty((len(x), y.shape[1]), np.float32) if out is None else out
-        step = max(8, _ONE_THREAD // max(y.size, 1))
-        whole = len(x) - len(x) % step
+        return multiply(x, y, out)
+
+
+def multiply(x: np.ndarray, y: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
+    """Return `x @ y`, worked out a few rows at a time, so that BLAS wakes no other thread."""
+    y = np.ascontiguousarray(y)
+    out = np.empty((len(x), y.shape[1]), np.float32) if out is None else out
+    step = max(8, _ONE_THREAD // max(y.size, 1))
+    if whole := len(x) - len(x) % step:
+        pieces = whole // step, step
         np.matmul(
-            x[:whole].reshape(-1, step, len(y)), y, out=out[:whole].reshape(-1, step, y.shape[1])
+            x[:whole].reshape(*pieces, len(y)), y, out=out[:whole].reshape(*pieces, y.shape[1])
         )
-        np.matmul(x[whole:], y, out=out[whole:])
-        return out
+    np.matmul(x[whole:], y, out=out[whole:])
+    return out
 
 
 def on_one_core(model: Model) -> Model:

@@ -41,6 +41,25 @@ class Prose:
         """Whether it is mostly speakers' turns."""
         return 2 * sum(block.kind == "turn" for block in self.blocks) > len(self.blocks)
 
+    def part(self, tokens: slice) -> "Prose":
+        """Return some of the tokens, with a lexicon of their own. Offsets stay as they are."""
+        used, types = np.unique(self.types[tokens], return_inverse=True)
+        lexicon = Lexicon([self.lexicon.words[n] for n in used.tolist()], self.lexicon.language)
+        first, last = tokens.start, tokens.start + len(types)
+        blocks, sentences = (
+            slice(
+                int(bounds.searchsorted(first, side="right")) - 1,
+                int(bounds.searchsorted(last)) + 1,
+            )
+            for bounds in (self.block_bounds, self.sentence_bounds)
+        )
+        inner = (
+            b.clip(first, last) - first
+            for b in (self.block_bounds[blocks], self.sentence_bounds[sentences])
+        )
+        places = self.starts[tokens], self.ends[tokens], self.blocks[blocks.start : blocks.stop - 1]
+        return Prose(self.text, self.layout, lexicon, types.astype(np.int32), *places, *inner)
+
     def quote(self, start: int, end: int) -> str:
         """Return a range of the text on one line, with words broken at a line's end mended."""
         text = self.text[start:end]
@@ -67,15 +86,17 @@ def analyse(
     lexicon = Lexicon(tokens.words, get_profile(lang) if isinstance(lang, str) else lang)
     blocks = [block for block in layout.blocks if block.kind in kinds]
     bodies = np.array([block.body for block in blocks], np.int64)
-    block_ends = np.array([block.end for block in blocks] + [0], np.int64)
+    block_ends = np.array([block.end for block in blocks] + [0], np.int32)
 
-    owners = np.searchsorted(bodies, tokens.starts, side="right") - 1
+    firsts = tokens.starts.searchsorted(bodies)
+    sizes = np.diff(firsts, prepend=0, append=len(tokens.starts))
+    owners = np.arange(-1, len(blocks), dtype=np.int32).repeat(sizes)
     kept = tokens.starts < block_ends[owners]
     kept &= ~lexicon.flags(str.isspace, tokens.words)[tokens.types]
     types, starts, owners = tokens.types[kept], tokens.starts[kept], owners[kept]
-    ends = starts + np.fromiter(map(len, tokens.words), np.int64, len(tokens.words))[types]
+    ends = starts + np.fromiter(map(len, tokens.words), np.int32, len(tokens.words))[types]
 
-    firsts = np.flatnonzero(np.diff(owners, prepend=-1))
+    firsts = np.flatnonzero(np.diff(owners, prepend=np.int32(-1)))
     spaced = np.append(starts[1:] > ends[:-1], True)
     held = [blocks[owner] for owner in owners[firsts].tolist()]
     if given.sentences is None:

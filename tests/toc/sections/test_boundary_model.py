@@ -45,9 +45,8 @@ def test_choice_equals_exhaustive_search(seed):
 
 def test_window_cosines_equal_those_of_summed_vectors():
     vectors = np.random.default_rng(0).uniform(size=(9, 5)).astype(np.float32) * 10
-    squares = np.array([(vectors**2).sum(1)] * 2)
     lefts, rights = spans = cohesion.windows(np.arange(10) * 100)
-    found = cohesion.Cosines(np.array([vectors] * 2), squares).across_gaps(spans)
+    found = cohesion.Cosines.of(np.array([vectors] * 2)).across_gaps(spans)
     across = found[:, 4]
     for cosine, left, right in zip(across, lefts[:, 4], rights[:, 4]):
         before, after = vectors[left:4].sum(0), vectors[4:right].sum(0)
