@@ -9,6 +9,7 @@ import random
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import spacy
 from spacy.language import Language
@@ -27,21 +28,35 @@ METRICS = ("rouge1", "rougeL", "rougeW")
 Trees = Sequence[tuple[str, Document]]
 
 
-def train(nlp: Language, stage: str, examples: list[Example], dev: Trees) -> int:
+def train(nlp: Language, examples: list[Example], dev: Trees) -> int:
     """Leave the stage's best weights in `nlp`, and return the epochs that they took."""
-    pipe = nlp.get_pipe(NAME)
-    trainer = pipe.new_trainer(stage)
-    trainer.start(examples, network_epochs=0)
-    snapshots = []
+    pipe, optimizer, snapshots = nlp.get_pipe(NAME), nlp.create_optimizer(), []
     for epoch in range(1, EPOCHS + 1):
         for example in random.Random(epoch).sample(examples, len(examples)):
-            trainer.update(example)
+            pipe.update([example], sgd=optimizer)
         rouge = evaluate_trees(nlp, dev, given_length=True)["macro"]["rouge1"]
-        print(f"{stage} epoch {epoch}: dev ROUGE-1 {rouge}", file=sys.stderr)
+        print(f"Epoch {epoch}: dev ROUGE-1 {rouge}", file=sys.stderr)
         snapshots.append((rouge, -epoch, pipe.to_bytes()))
     _, epoch, weights = max(snapshots)
     pipe.from_bytes(weights)
     return -epoch
+
+
+def start(
+    trees: Trees, left_out: str | None, local_model: Path | None
+) -> tuple[Language, list[Example]]:
+    """Return a pipeline that is ready to train the local stage or, given that, the global one."""
+    config = spacy.util.load_config(CONFIG)
+    settings = config["components"][NAME]
+    settings["features"] = [group for group in settings["features"] if group != left_out]
+    settings["global_beam"] *= local_model is not None
+    nlp = spacy.util.load_model_from_config(config, auto_fill=True, exclude=["toc_segmenter"])
+    examples = [make_example(nlp, *tree, give_tree=True) for tree in trees]
+    for example in examples:
+        nlp.get_pipe("brown_cluster_tagger")(example.predicted)
+    stage = {"stage": "global", "start_from": str(local_model)} if local_model else {}
+    nlp.get_pipe(NAME).initialize(lambda: examples, nlp=nlp, **stage)
+    return nlp, examples
 
 
 def report(system: str, epochs: str, nlp: Language, test: Trees) -> None:
@@ -61,17 +76,11 @@ def main(data: Path) -> None:
     print("| System | Epochs | `ods`: ROUGE-1 / -L / -W | All: ROUGE-1 / -L / -W | Duplicates |")
     print("|---|--:|--:|--:|--:|")
     for system, left_out in (("No clusters", "clusters"), ("Brown clusters", None)):
-        config = spacy.util.load_config(CONFIG)
-        config["components"][NAME]["pretrained"] = True  # For its tagger and its clusters.
-        nlp = spacy.util.load_model_from_config(config, auto_fill=True, exclude=["toc_segmenter"])
-        pipe = nlp.get_pipe(NAME)
-        pipe.require_weights()
-        features = [group for group in pipe.settings.features if group != left_out]
-        settings = pipe.settings._replace(features=features)
-        examples = [make_example(nlp, *tree, give_tree=True) for tree in trees]
-        for stage, global_beam in (("local", 0), ("global", settings.global_beam)):
-            pipe.settings = settings._replace(global_beam=global_beam)
-            report(f"{system}, {stage} model", str(train(nlp, stage, examples, dev)), nlp, test)
+        with TemporaryDirectory() as saved:
+            for stage, local_model in ("local", None), ("global", Path(saved)):
+                nlp, examples = start(trees, left_out, local_model)
+                report(f"{system}, {stage} model", str(train(nlp, examples, dev)), nlp, test)
+                nlp.to_disk(saved)
     report("The bundled model", "", spacy.load("spacy_toc", exclude=["toc_segmenter"]), test)
 
 

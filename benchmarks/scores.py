@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import logging
 import sys
 from collections.abc import Iterator
 from itertools import chain, pairwise
@@ -21,8 +22,10 @@ from spacy_toc.components.corpus import read_trees
 from spacy_toc.components.evaluation import evaluate_trees
 
 from .chunks import compare
+from .retrievers import SentenceRetriever
 
 Rows = Iterator[tuple[str, dict[str, float]]]
+_CROSS_ENCODER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 _ENGLISH_ANSWERS = "clapnq", "covidqa", "cuad", "doc2dial", "squad2"
 
 
@@ -40,6 +43,14 @@ class Jobs:
 
     def answers(self) -> Rows:
         return self._answers([self._data / "answers" / name for name in _ENGLISH_ANSWERS])
+
+    def bm25s(self) -> Rows:
+        return self._peer_answers(None)
+
+    def cross_encoder(self) -> Rows:
+        from spacy_toc.common.ml.transformer import CrossEncoder
+
+        return self._peer_answers(CrossEncoder(_CROSS_ENCODER, None, 192, 1))
 
     def xquad(self) -> Rows:
         return self._answers(sorted(self._data.glob("answers/xquad_*")))
@@ -100,14 +111,29 @@ class Jobs:
             scores = score(*self._ask(folder))
             yield folder.name, {key: value for key, value in scores.items() if value is not None}
 
-    def _ask(self, folder: Path) -> tuple[list[dict[str, Any]], dict[str, Any]]:
-        """Return the topics with the queries that were asked, and the result of each query."""
-        summarizer, topics, seen = spacy_qsum.load(self._model), self._topics(folder), 0
+    def _peer_answers(self, rescore: Any) -> Rows:
+        from score_answers import score
+
+        for name in _ENGLISH_ANSWERS:
+            topics, found = self._sample(self._data / "answers" / name), {}
+            for topic in topics:
+                ask = SentenceRetriever(topic["documents"], rescore).answer
+                for query in topic["queries"]:
+                    found[query["id"]] = {"sentences": ask(query["query"], query["max_words"])}
+            scores = score(topics, found)
+            yield name, {key: scores[key] for key in ("found", "first", "words", "answerable")}
+
+    def _sample(self, folder: Path) -> list[dict[str, Any]]:
+        topics, seen = self._topics(folder), 0
         for topic in topics:
             queries = topic["queries"]
             topic["queries"] = queries[-seen % self._every :: self._every]
             seen += len(queries)
-        asked = [topic for topic in topics if topic["queries"]]
+        return [topic for topic in topics if topic["queries"]]
+
+    def _ask(self, folder: Path) -> tuple[list[dict[str, Any]], dict[str, Any]]:
+        """Return the topics with the queries that were asked, and the result of each query."""
+        summarizer, asked = spacy_qsum.load(self._model), self._sample(folder)
         found = (answer_set(summarizer, parse_set(topic, folder.name)) for topic in asked)
         return asked, {query.id: summary.to_json() for query, summary in chain.from_iterable(found)}
 
@@ -123,6 +149,7 @@ def main() -> None:
     parser.add_argument("--every", type=int, default=1, help="take every Nth tree or query")
     options = parser.parse_args()
     sys.path.append(str(options.tools))
+    logging.disable(logging.DEBUG)  # bm25s sets its own level.
     jobs = Jobs(options.data, options.split, options.model, options.every)
     for job in options.jobs:
         rows = []

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from .retrievers import SentenceRetriever
 from .setting import Tree, flat_text, nodes
 
 Titler = Callable[[Tree], list[str]]
@@ -99,6 +100,14 @@ def _bm25() -> Indexer:
     return index
 
 
+def _bm25s() -> Indexer:
+    def index(documents: list[str]) -> Asker:
+        answer = SentenceRetriever(documents).answer
+        return lambda query, words: " ".join(s["text"] for s in answer(query, words))
+
+    return index
+
+
 class _SumyTokenizer:
     """The baseline's sentences, in place of sumy's own, which need a download."""
 
@@ -158,7 +167,8 @@ SPLITTERS: dict[str, Callable[[], Splitter]] = {
 INDEXERS: dict[str, Callable[[], Indexer]] = {
     "spacy-qsum": partial(_our_summaries, None),
     "spacy-qsum, paper": partial(_our_summaries, "paper"),
-    "BM25": _bm25,
+    "rank-bm25": _bm25,
+    "bm25s": _bm25s,
     "sumy LSA": _sumy_lsa,
     "pytextrank": _biased_textrank,
 }

@@ -21,23 +21,28 @@ _WCLUSTER = {100: (14.0, 1.625), 1000: (1331.0, 2.525)}
 def measure(setting: Setting) -> Iterator[str]:
     """Yield the blocks of the page's section."""
     yield "## Speed beside the peers"
+    yield "Outlines and clusters take the best of two runs, and start-up the best of three."
     rows = [*_outlines(setting), *_questions(setting), *_clusters(setting), *_start_up(setting)]
     yield table(["Work", "Peer", "Ours", "The peer's", "Ratio", "Target"], rows, labels=2)
 
 
 def _outlines(setting: Setting) -> Iterator[list[str]]:
-    texts = list(map(flat_text, setting.trees(2)))
-    ours, sections = min(fresh(_outline, texts) for _ in range(2))
-    theirs = min(fresh(_extract, sections) for _ in range(2))
-    speeds = [f"{count_words(texts) / seconds:,.0f} words/s" for seconds in (ours, theirs)]
-    work = f"Raw text to titled outline, {len(texts)} chapters, best of two"
-    yield [work, "YAKE, on the same sections", *speeds, f"{theirs / ours:.1f}× as fast", "8×"]
+    chapters, short = list(map(flat_text, setting.trees(2))), setting.documents(20_000, each=200)
+    for work, texts, model, target in (
+        (f"Raw text to titled outline, {len(chapters)} chapters", chapters, None, "16×"),
+        (f"The same, {len(short)} texts of 200 words", short, None, "5×"),
+        ("`--model accurate`, 4 chapters", chapters[::4], "accurate", "2×"),
+    ):
+        ours, sections = min(fresh(_outline, texts, model) for _ in range(2))
+        theirs = min(fresh(_extract, sections) for _ in range(2))
+        speeds = [f"{count_words(texts) / seconds:,.0f} words/s" for seconds in (ours, theirs)]
+        yield [work, "YAKE, on the same sections", *speeds, f"{theirs / ours:.1f}× as fast", target]
 
 
-def _outline(texts: list[str]) -> tuple[float, list[str]]:
-    import spacy
+def _outline(texts: list[str], model: str | None) -> tuple[float, list[str]]:
+    import spacy_toc
 
-    nlp = spacy.load("spacy_toc")
+    nlp = spacy_toc.load(model)
     nlp(WARM_UP)
     seconds, docs = timed(lambda: [nlp(text) for text in texts])
     leaves = []
@@ -60,15 +65,15 @@ def _questions(setting: Setting) -> Iterator[list[str]]:
     queries = [
         f"What does the text say about {title}?" for title in titles[:: len(titles) // 40 + 1]
     ]
-    (our_index, ours), (their_index, theirs) = (
-        fresh(ask_many, name, documents, queries) for name in ("spacy-qsum", "BM25")
-    )
-    times = [f"{1000 * seconds:.1f} ms" for seconds in (ours, theirs)]
-    work = f"One more question on {words:,} words"
-    yield [work, "BM25", *times, f"{theirs / ours:.1f}× as fast", "2×"]
-    times = [f"{seconds:.2f} s" for seconds in (our_index, their_index)]
-    ratio = f"{our_index / their_index:.2f}× its time"
-    yield ["Indexing those words, and a first question", "BM25", *times, ratio, "≤ 1.5×"]
+    our_index, ours = fresh(ask_many, "spacy-qsum", documents, queries)
+    for peer, targets in ("rank-bm25", ("3×", "≤ 0.5×")), ("bm25s", ("", "")):
+        their_index, theirs = fresh(ask_many, peer, documents, queries)
+        times = [f"{1000 * seconds:.1f} ms" for seconds in (ours, theirs)]
+        work = f"One more question on {words:,} words"
+        yield [work, peer, *times, f"{theirs / ours:.2g}× as fast", targets[0]]
+        times = [f"{seconds:.2f} s" for seconds in (our_index, their_index)]
+        ratio = f"{our_index / their_index:.2f}× its time"
+        yield ["Indexing those words, and a first question", peer, *times, ratio, targets[1]]
 
 
 def ask_many(system: str, documents: list[str], queries: list[str]) -> tuple[float, float]:
@@ -86,7 +91,7 @@ def _clusters(setting: Setting) -> Iterator[list[str]]:
     with gzip.open(next((setting.data / "brown").glob("*.gz"))) as packed, corpus.open("wb") as out:
         shutil.copyfileobj(packed, out)
     ours = run(
-        "spacy-toc", "clusters", corpus, "--clusters", size, "--output", paths, repeats=2
+        "spacy-toc", "clusters", corpus, "--clusters", size, "--output", paths, "--force", repeats=2
     ).cpu
     peer, (theirs, their_bits) = "wcluster (recorded, not run)", _WCLUSTER[size]
     if setting.wcluster:
@@ -114,4 +119,4 @@ def _start_up(setting: Setting) -> Iterator[list[str]]:
     theirs = run("python", "-c", "import spacy; spacy.blank('en')", repeats=3).cpu
     figures = [f"{ours:.2f} s", f"{theirs:.2f} s", f"{ours / theirs:.2f}× its time"]
     work = "`spacy-toc generate` on 3,000 words, whole command"
-    yield [work, "`import spacy; spacy.blank('en')`", *figures, "≤ 2.5×"]
+    yield [work, "`import spacy; spacy.blank('en')`", *figures, "≤ 1.5×"]

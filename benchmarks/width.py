@@ -45,9 +45,7 @@ def _calls(setting: Setting, words: int, files: dict[str, Path]) -> Times:
     for factory in "brown_cluster_tagger", "toc_segmenter":
         times |= fresh(_added, [factory], text, queries[0])
     times |= fresh(_added, ["toc_segmenter", "toc_title_generator"], text, queries[0])
-    times |= fresh(
-        _added, ["cem_term_expander", "marcu_aligner", "sentence_ranker"], text, queries[0]
-    )
+    times |= fresh(_added, ["passage_retriever", "sentence_ranker"], text, queries[0])
     for system in "spacy-qsum", "spacy-qsum, paper":
         first, later = fresh(ask_many, system, setting.documents(words), queries)
         times |= {f"{system}: index and ask": first, f"{system}: ask again": later}
@@ -121,6 +119,7 @@ def _commands(setting: Setting, files: dict[str, Path]) -> Times:
         "spacy-toc insert MARKDOWN": [files["Markdown"]],
         "spacy-toc annotate TEXT": [text, "--output", text.with_stem(f"new-{text.stem}")],
         "spacy-toc annotate PDF": [pdf, "--output", pdf.with_stem(f"new-{pdf.stem}")],
+        "spacy-toc chunks TEXT": [text],
         "spacy-qsum summarize TEXT": [text, "--query", query],
         "spacy-qsum summarize --format html PDF": [pdf, "--query", query],
         "spacy-qsum summarize --model paper TEXT": [text, "--query", query],
