@@ -54,7 +54,7 @@ def cut_passages(source: int, prose: Prose, units: Units, chances: np.ndarray) -
     ends = np.array([block.end for block in prose.layout.blocks if block.kind in CONTENT_KINDS])
     passages = []
     for unit, start, stop in zip(firsts, starts, [*starts[1:], size]):
-        last_block = int(ends[max(0, ends.searchsorted(stop, side="right") - 1)])
+        last_block = int(ends[max(0, int(ends.searchsorted(stop, side="right")) - 1)])
         is_inside = stop < size and not units.opens_block[units.starts.searchsorted(stop)]
         end = start + len(prose.text[start:stop].rstrip()) if is_inside else last_block
         title = (headings[above[unit]].title or "") if above[unit] >= 0 else ""
