@@ -16,6 +16,7 @@ POLICIES = (Policy(0.9, 0.2, 0.1), Policy(1.0, 0.45, 2.0), Policy(1.15, 0.25, 1.
 TIDY_POLICIES = (Policy(0.9, 0.2, 0.1), Policy(0.9, 0.45, 2.0), Policy(1.0, 0.3, 1.0))
 FEWEST_WORDS = 30  # In a section, unless the user says otherwise.
 _FEWEST_WITHOUT_PARAGRAPHS = 100
+_SMALLEST_PIECE = 0.2  # Of `max_words`, where a section is cut only for its size.
 _FEWEST_CHAPTERS = 6  # That a short recording may have.
 _MORE_ENTRIES = (600, 3000)  # Words from which an outline has at least two entries, and three.
 
@@ -98,6 +99,12 @@ class TreeBuilder:
         """Return the cuts that bring a range within `max_words`."""
         if not self.limits.max_words or self._size(start, end) <= self.limits.max_words:
             return []
+        first, last = _between(self.units, start, end)
+        before, after = self.words.searchsorted((start, end)).tolist()
+        fewest = max(self.limits.fewest_words, int(self.limits.max_words * _SMALLEST_PIECE))
+        sizes = fewest, self.limits.max_words
+        if units := self._decoders[-1].fit(max(first - 1, 0), last, (before, after), sizes):
+            return self.units[units].tolist()
         for places, strengths in self._tiers(start, end, -1):
             left, right = self._size(start, places), self._size(places, end)
             scores = strengths + np.log(np.maximum(np.minimum(left, right), 1))
