@@ -179,8 +179,8 @@ def make_ranker_networks(sentences: Any, pairs: Any, answers: Any, verdict: Any)
 @registry.misc("spacy_qsum.Reranker.v1")
 def make_reranker(
     model: Any,
-    windows: int = 14,
-    weights: Sequence[float] = (0.3, 0.5, 0.45),
+    windows: int = 20,
+    weights: Sequence[float] = (0.4, 0.6, 0.3),
     verdict_weight: float = 0.3,
     other_languages: Any = None,
 ) -> Any:

@@ -97,6 +97,13 @@ class Sources:
         source, speaker = index.sources[pick.sentence], index.sentences.speakers[pick.sentence]
         shift, kind = int(index.source_starts[source]), str(index.sentences.kinds[pick.sentence])
         strongest = sorted(pick.reasons, key=lambda reason: -reason[1])
+        lacks_start = (
+            index.is_continued(pick.sentence - 1)
+            or pick.start > index.sentences.starts[pick.sentence]
+        )
+        lacks_end = (
+            index.is_continued(pick.sentence) or pick.end < index.sentences.ends[pick.sentence]
+        )
         return Sentence(
             index.prose.quote(pick.start, pick.end),
             self.names[source],
@@ -108,6 +115,7 @@ class Sources:
             headings=index.headings.trail(pick.sentence),
             passage=int(passage),
             kind=None if kind in PROSE_KINDS - {"item"} else kind,
+            cut=(None, "start", "end", "both")[int(lacks_start) + 2 * int(lacks_end)],
             **self.documents[source].layout.locate(pick.start - shift),  # type: ignore[arg-type]
         )
 

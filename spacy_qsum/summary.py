@@ -29,6 +29,7 @@ class Sentence:
     headings: list[str] = field(default_factory=list, hash=False)  # Outermost first.
     passage: int = 1  # Shared by sentences that stand together, here and in their source.
     kind: str | None = None  # Of its block, unless that is a paragraph or a turn.
+    cut: str | None = None  # Where it is part of a sentence: "start", "end" or "both".
 
     def to_json(self) -> dict[str, Any]:
         """Return the fields that have a value."""

@@ -102,6 +102,11 @@ class Index:
         """Return a sentence on one line."""
         return self.prose.quote(self.sentences.starts[sentence], self.sentences.ends[sentence])
 
+    def is_continued(self, sentence: int) -> bool:
+        """Whether it is a piece of run-on text that the next piece goes on from."""
+        end, bounds = self.sentences.tokens[sentence + 1], self.prose.sentence_bounds
+        return bool(bounds[bounds.searchsorted(end)] != end)
+
     def having(self, words: Set[str]) -> np.ndarray:
         """Mark the sentences that have any of the words. "0" is any number, and "A" any name."""
         prose, lexicon = self.prose, self.prose.lexicon

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..index.index import Index
 from ..retrieval.inquiry import Inquiry
+from .denials import denial_over
 from .readability import is_aside
 
 _OVERHEAD = 8  # Words that a sentence is charged beyond its own, so that short ones do not win.
@@ -37,19 +38,20 @@ def choose_answers(inquiry: Inquiry, chances: np.ndarray, least_chance: float) -
     taken: set[int] = set()
     room = inquiry.words
     for answer in _likeliest(inquiry, chances, least_chance):
-        own = next(
-            (p for p in passages if answer - 1 == p[-1] and go_together(index, answer)), None
-        )
-        if own is None and answer not in taken:
+        denial, follows = denial_over(index, answer), go_together(index, answer)
+        own = next((p for p in passages if denial in p or (follows and answer - 1 == p[-1])), None)
+        if own is None:
+            if answer in taken:
+                continue
             passages.append(own := [])
-        for sentence in [answer, *completions(index, answer)] if own is not None else ():
-            if sentence in taken:
+        for sentence in denial, answer, *completions(index, answer):
+            if sentence is None or sentence in taken:
                 continue
             room -= costs[sentence]
             if room < 0 and taken:
                 return [sentence for passage in passages for sentence in passage]
             taken.add(sentence)
-            own[:] = sorted([*own, sentence])  # type: ignore[index, misc]
+            own[:] = sorted([*own, sentence])
     return [sentence for passage in passages for sentence in passage]
 
 

@@ -7,7 +7,10 @@ from ..retrieval.inquiry import Inquiry, Pick
 
 
 def cut_to_fit(inquiry: Inquiry, pick: Pick) -> Pick:
-    """Keep the run of clauses, or else of words, that fits and has the most of the query."""
+    """Keep the run of clauses, or else of words, that fits and has the most of the query.
+
+    It never starts after a negation: "In no event will we" belongs to "be liable".
+    """
     index, budget = inquiry.index, inquiry.words
     if index.sentences.words[pick.sentence] <= budget:
         return pick
@@ -29,9 +32,11 @@ def cut_to_fit(inquiry: Inquiry, pick: Pick) -> Pick:
         shape = 0.6 * breaks[start] + 0.6 * breaks[end] + 0.3 * (start == 0) + 0.3 * ends_on_content
         return keywords + shape + 1.2 * (end - start) / budget
 
+    denial = index.language.negation.search(prose.text[starts[0] : ends[-1]])
+    latest = starts[0] + denial.start() if denial else ends[-1]
     spans = [
         (start, end)
-        for start in range(len(opens))
+        for start in range(starts[opens].searchsorted(latest, side="right"))
         for end in range(start + 1, min(start + budget, len(opens)) + 1)
     ]
     start, end = max(spans, key=merit)

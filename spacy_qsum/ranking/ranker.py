@@ -11,15 +11,16 @@ from spacy_toc.common.ml.vectors import sigmoid, softmax
 from ..retrieval.inquiry import Inquiry, Pick
 from .answer_features import describe_answers
 from .answering import choose_answers, hand_down
+from .denials import denial_over
 from .networks import Networks, strongest_features
 from .reranking import Reranker
 from .summarizing import summarize
 from .verdict import Verdict, asks_for_a_summary, describe_question, with_certainty
 
 # Unless a request is surely broad, its summary has every sentence that is likely to be the answer.
-_SURELY_BROAD, _LIKELY = 0.6, 0.04
+_SURELY_BROAD, _LIKELY = 0.6, 0.1
 # Less evidence of breadth will do where no source holds this share of the answer.
-_ONE_SOURCE, _DOUBT = 0.99, 0.1
+_ONE_SOURCE, _DOUBT = 0.99, 0.04
 _FEW_SENTENCES = 8  # They need no summary, unless one is asked for.
 _LENIENCE = 0.85
 
@@ -47,7 +48,10 @@ class Ranker:
 
     def summarize(self, inquiry: Inquiry, leads: Sequence[int] = ()) -> list[Pick]:
         """Return a summary. It has the rows `leads` of the focus, and opens with the first."""
-        return summarize(inquiry, self.groups, self.networks, leads)
+        picks = summarize(inquiry, self.groups, self.networks, leads)
+        allowed = {None, *(pick.sentence for pick in picks)}
+        whole = [pick for pick in picks if denial_over(inquiry.index, pick.sentence) in allowed]
+        return whole or picks
 
     def answer(
         self, inquiry: Inquiry, thresholds: Thresholds, reranker: Reranker | None = None
@@ -89,12 +93,14 @@ def _leads_of_a_summary(
 ) -> list[int] | None:
     """Return the rows that a summary must have, or None if the question is to get an answer."""
     index, is_asked = inquiry.index, asks_for_a_summary(inquiry)
+    is_shared = np.bincount(index.sources[inquiry.focus.sentences], chances).max() < _ONE_SOURCE
     if len(index.sentences) <= _FEW_SENTENCES and not is_asked:
         return None
-    is_shared = np.bincount(index.sources[inquiry.focus.sentences], chances).max() < _ONE_SOURCE
     if verdict.broad <= thresholds.min_broad * (_DOUBT if is_shared or is_asked else 1):
         return None
     if verdict.broad > _SURELY_BROAD and (is_asked or index.sentences.speaker_names):
         return []
+    if denial_over(index, int(inquiry.focus.sentences[chances.argmax()])) is not None:
+        return None  # Only an answer brings the words that it depends on.
     likely = (chances > _LIKELY).sum() * (verdict.broad <= _SURELY_BROAD)
     return (-chances).argsort(kind="stable")[: max(1, likely)].tolist()

@@ -10,7 +10,6 @@ from ..retrieval.inquiry import Inquiry
 from .answering import go_together
 
 _WINDOW_WORDS = 60
-_CLOSELY_READ = 3  # The best windows, whose sentences are also read one by one.
 _HEADING_CHARACTERS = 100
 _EVEN_LOGIT = -4.0  # A best window with this logit says nothing for or against a question.
 _LEAST_ON_TOPIC = -2.0  # So that the model can overrule the network, where no word is shared.
@@ -48,11 +47,7 @@ class Reranker:
         model = self.model if index.language.code == "en" else self.other_languages or self.model
         windows = _windows(index, sentences, logits, self.windows)
         of_windows = model(question, [_text(index, sentences[rows]) for rows in windows])
-        own = [logits[rows] - logits[rows].max() for rows in windows]  # Unless it is read alone.
-        for best in (-of_windows).argsort(kind="stable")[:_CLOSELY_READ]:
-            if len(windows[best]) > 1:
-                alone = model(question, [_text(index, sentences[[row]]) for row in windows[best]])
-                own[best] = alone - alone.max()
+        own = [logits[rows] - logits[rows].max() for rows in windows]
         rows = np.concatenate(windows)
         of_windows = of_windows.repeat(list(map(len, windows)))
         return rows, np.column_stack([logits[rows], of_windows, np.concatenate(own)])

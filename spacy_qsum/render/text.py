@@ -42,6 +42,10 @@ def cite(summary: Summary) -> tuple[list[Passage], list[str]]:
     for (_, number), group in groupby(pairs, lambda pair: (pair[0].passage, pair[1])):
         sentences = [sentence for sentence, _ in group]
         lines = [_line(summary, number, *pair) for pair in zip([None, *sentences], sentences)]
+        if sentences[0].cut in ("start", "both") and sentences[0].kind != "code":
+            lines[0] = f"… {lines[0]}"
+        if sentences[-1].cut in ("end", "both") and sentences[-1].kind != "code":
+            lines[-1] += " …"
         citation = places.setdefault(place_of(sentences[0]), len(places) + 1)
         passages.append(Passage(sentences, number, lines, citation))
     return passages, list(places)

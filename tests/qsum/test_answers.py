@@ -4,6 +4,8 @@ from itertools import pairwise
 
 import pytest
 
+from spacy_qsum.render.text import render_text
+
 MANUAL = """# Server
 
 ## Connections
@@ -84,3 +86,34 @@ def test_no_answer_is_said_with_the_words_that_are_missing(qsum, default, report
 def test_the_page_opens_at_the_answer_and_links_to_the_file(qsum, reports):
     page = qsum("summarize", reports, "-q", "Why did the dam fail?", "--format", "html").stdout
     assert page.count(" autofocus>") == 1 and f'href="{(reports / "inquiry.md").as_uri()}"' in page
+
+
+RULES = """Welcome to the club. Members may use the pool from six in the morning.
+
+Guests may not:
+
+- Bring dogs.
+- Park in the yard.
+- Use the sauna after ten.
+
+The bar opens at noon. Lockers cost two pounds.
+"""
+
+
+@pytest.mark.parametrize("words", [4, 9, 60])
+def test_an_item_never_comes_without_the_words_that_forbid_it(default, tmp_path, words):
+    (file := tmp_path / "rules.md").write_text(RULES)
+    summary = default.index([file]).summarize("Can guests use the sauna?", words=words)
+    assert summary.text.startswith("Guests may not:")
+    assert ("sauna" in summary.text) == (words > 4)
+
+
+def test_a_cut_keeps_the_negation_and_is_marked(summarizer):
+    text = (
+        "In no event will the owner, or any person who works for the owner, or any agent of such"
+        " a person, be liable for damage to luggage."
+    )
+    summary = summarizer.index(text).summarize("Who is liable for damage to luggage?", words=14)
+    assert summary.text.startswith("In no event")
+    assert summary.sentences[0].cut == "end"
+    assert "… [1]" in render_text(summary, titled=False)

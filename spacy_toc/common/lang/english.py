@@ -111,6 +111,10 @@ _BRITISH_AND_AMERICAN = [
 ]
 _ROLES = "front matter", "references", "licence", "sponsor", "questions"
 PROFILE: dict[str, Any] = {
+    "negation": re.compile(
+        r"\b(?:not?|never|neither|none|nothing|cannot|prohibit\w*|forbid\w*|exclud\w+)\b|n['’]t\b",
+        re.I,
+    ),
     "has_table": True,
     "question_kinds": QUESTION_KINDS,
     "role_names": {role: role.capitalize() for role in _ROLES},

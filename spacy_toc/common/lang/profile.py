@@ -45,6 +45,7 @@ class Profile:
     links: tuple[frozenset[str], ...] = ()  # In titles: articles, "of", prepositions, "and".
     question_kinds: Mapping[str, re.Pattern[str]] = field(default_factory=dict, hash=False)
     oblique: re.Pattern[str] | None = None  # Forms whose case shows that they open no title.
+    negation: re.Pattern[str] = re.compile("(?!)")  # Words that deny what follows them.
     capitalises_nouns: bool = False
     makes_compounds: bool = False  # Closed ones, as in "Bußgeldvorschriften".
 

@@ -8,7 +8,13 @@ from typing import Any
 
 
 def _entry(
-    *, links: str, asking: str, kinds: tuple[str, str, str], roles: str, **rest: Any
+    *,
+    links: str,
+    asking: str,
+    kinds: tuple[str, str, str],
+    roles: str,
+    negation: str = "(?!)",
+    **rest: Any,
 ) -> dict[str, Any]:
     """Return the fields of a `Profile`.
 
@@ -16,6 +22,7 @@ def _entry(
     asking: words that only make a question.
     kinds: patterns of questions that a time, an amount and a name answer.
     roles: titles for front matter, references and a licence.
+    negation: a pattern of the words that deny what follows them.
     """
     return {
         "links": tuple(frozenset(group.split()) for group in links.split("/")),
@@ -24,6 +31,7 @@ def _entry(
             kind: re.compile(form, re.I) for kind, form in zip(("time", "amount", "name"), kinds)
         },
         "role_names": dict(zip(("front matter", "references", "licence"), roles.split(", "))),
+        "negation": re.compile(negation, re.I),
         **rest,
     }
 
@@ -40,6 +48,7 @@ PROFILES = {
             r"\b(?:wer|wen|wem|wo)\b",
         ),
         roles="Titelei, Literatur, Lizenz",
+        negation=r"\b(?:nicht|kein\w*|nie|niemals|weder|verboten|untersagt)\b",
         oblique=re.compile(r"[a-zäöü]+e[nm]"),
         capitalises_nouns=True,
         makes_compounds=True,
@@ -56,6 +65,7 @@ PROFILES = {
             r"\b(?:qui|où)\b",
         ),
         roles="Pages liminaires, Références, Licence",
+        negation=r"\b(?:ne|n|aucune?|jamais|interdit\w*)\b",
     ),
     "es": _entry(
         links="el la los las un una tu tus su sus / de del"
@@ -67,6 +77,7 @@ PROFILES = {
             r"\b(?:quién(?:es)?|dónde)\b",
         ),
         roles="Preliminares, Referencias, Licencia",
+        negation=r"\b(?:no|nunca|ni|ning[uú]n\w*|proh[ií]b\w+)\b",
     ),
     "pt": _entry(
         links="o a os as um uma seu sua seus suas / de do da dos das"
@@ -78,6 +89,7 @@ PROFILES = {
             r"\b(?:quem|onde)\b",
         ),
         roles="Elementos pré-textuais, Referências, Licença",
+        negation=r"\b(?:não|nunca|nem|nenhum\w*|proibid\w+|vedad\w+)\b",
     ),
     "it": _entry(
         links="il lo la i gli le l' un uno una un' tuo tua / di d' del dello della dei degli delle"
@@ -90,6 +102,7 @@ PROFILES = {
             r"\b(?:chi|dove)\b",
         ),
         roles="Pagine iniziali, Bibliografia, Licenza",
+        negation=r"\b(?:non|mai|né|nessun\w*|vietat\w)\b",
     ),
     "ru": _entry(
         links="/ / в во на с со для по о об к из от при без через между / и или",
@@ -101,6 +114,7 @@ PROFILES = {
             r"\b(?:кто|кого|кому|кем|где)\b",
         ),
         roles="Титульные страницы, Литература, Лицензия",
+        negation=r"\b(?:не|ни|нет|нельзя|запрещ\w+)\b",
         oblique=re.compile(
             r"\w{3,}(?:[ыи][хм]|[оеё][йм]|[ое](?:го|му)|[уюи]ю|[аяыи]ми|[ая]х|ов|[еюяи]тся|у)"
         ),
@@ -114,6 +128,7 @@ PROFILES = {
             "谁|哪里|哪儿|何处",
         ),
         roles="前置部分, 参考文献, 许可证",
+        negation=r"[不没禁无未]",
         # spaCy's list has many characters that are also halves of common words.
         stop_words="的 了 是 在 和 与 及 或 也 都 就 而 但 这 那 我 你 您 他 她 它 们 之 将 把 被"
         " 从 还 又 很 则 该 此 其 些 着 啊 吧 如 若 让 给"
@@ -124,5 +139,6 @@ PROFILES = {
         asking="何 誰",
         kinds=("いつ|何[年月日時]", "いくつ|いくら|何[人個回]|どのくらい", "誰|どこ"),
         roles="前付, 参考文献, ライセンス",
+        negation=r"ない|ません|禁",
     ),
 }
