@@ -23,6 +23,7 @@ _SURELY_BROAD, _LIKELY = 0.6, 0.1
 _ONE_SOURCE, _DOUBT = 0.99, 0.04
 _FEW_SENTENCES = 8  # They need no summary, unless one is asked for.
 _LENIENCE = 0.85
+_OUTSIDE_ENGLISH = 0.5  # Of `min_on_topic`: the verdict was learned on English alone.
 
 
 class Thresholds(NamedTuple):
@@ -72,7 +73,8 @@ class Ranker:
             return [], 0  # Without any word of like meaning, the network would only be guessing.
         confidence = verdict.on_topic * verdict.found
         # A broad request has few of the documents' words, however much it is about them.
-        if verdict.on_topic < thresholds.min_on_topic * (1 - _LENIENCE * verdict.broad):
+        least = thresholds.min_on_topic * (1 - _LENIENCE * verdict.broad)
+        if verdict.on_topic < least * (1 if inquiry.index.is_english else _OUTSIDE_ENGLISH):
             return [], confidence
         if (leads := _leads_of_a_summary(inquiry, chances, verdict, thresholds)) is not None:
             return self.summarize(inquiry, leads), confidence
