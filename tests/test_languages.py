@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 import spacy_qsum
 import spacy_toc
 from spacy_toc.cli import app
+from spacy_toc.common.lang.profile import get_profile
 from spacy_toc.common.ml.rouge import tokenize
 
 TEXTS = {
@@ -117,3 +118,33 @@ def test_titles_can_be_trained_on_in_another_language(nlp, tmp_path, request):
     titler = trained.get_pipe("toc_title_generator").titler
     assert titler.language == "de" and titler.proposer.reads_forms
     assert title(trained, TEXTS["de"]) in TEXTS["de"]
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        ("Резервную копию ключей", "Резервная копия ключей"),
+        ("Прав и свобод", "Права и свободы"),
+        ("Целевые атаки", "Целевые атаки"),
+        ("Смарт-карте", "Смарт-карта"),
+        ("СМИ и Linux", "СМИ и Linux"),
+    ],
+)
+def test_a_russian_title_stands_in_the_nominative(written, expected):
+    assert get_profile("ru").as_title(written) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [
+        ("联合国大会每年召开。各国代表出席联合国大会。联合国大会通过决议。", "联合国大会"),
+        ("一般の人々が来ます。一般の人々は無料です。一般の人々の入口はこちらです。", "一般"),
+    ],
+)
+def test_an_unspaced_title_has_whole_words(nlp, text, word):
+    assert word in title(nlp, text)
+
+
+def test_an_elided_word_is_no_keyword():
+    collection = spacy_qsum.load().index(TEXTS["fr"])
+    assert collection.summarize("Qu'est-ce qu'on contrôle chaque été ?").missing == []

@@ -14,6 +14,7 @@ _SHORTEST = 4  # Letters that two terms must share.
 _MOST = 40
 _UNACCENTED, _IN_A_COMPOUND, _OF_A_COMPOUND, _SAME_ROOT = 0.95, 0.75, 0.5, 0.7
 _ROOT_SHARE = 0.7  # Of the word's stem.
+_PARTICIPLE = "ge"  # "gefoltert" is akin to "Folter".
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
@@ -45,6 +46,8 @@ def relatives(index: Index, word: str, stem: str) -> dict[int, float]:
     for form in plain, _fold(word), *index.language.stem([_fold(word)]):
         if form in spelled.terms:
             found[spelled.terms[form]] = _UNACCENTED
+    if not found and index.language.makes_compounds and plain.startswith(_PARTICIPLE):
+        return relatives(index, word[len(_PARTICIPLE) :], stem[len(_PARTICIPLE) :])
     return found
 
 

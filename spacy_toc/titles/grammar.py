@@ -68,11 +68,12 @@ def heading_spans(text: TitleText, wanted: np.ndarray) -> Spans:
     states = moves[_START, roles]
     if oblique := (lexicon := text.prose.lexicon).language.oblique:
         states[:-1] *= ~lexicon.flags(oblique.fullmatch, lexicon.forms)[text.prose.types]
-    starts = np.flatnonzero(states)
+    is_inside = np.append(text.is_inside, False)
+    starts = np.flatnonzero(states * ~is_inside)
     states, hashes = states[starts], words[starts]
     found = []
     for length in range(1, LONGEST_TITLE + (not text.is_english)):
-        complete = is_complete[states]
+        complete = is_complete[states] & ~is_inside[starts + length]
         found.append((starts[complete], starts[complete] + length, hashes[complete]))
         states = moves[states, inner_roles[starts + length]]
         alive = np.flatnonzero(states)

@@ -64,8 +64,6 @@ class SectionPhrases:
             hits = first.hits + _LINK_CHANCE * (links[first.ends] - links[first.starts])
             promise = 2 * hits / (first.ends - first.starts + text.usual_length)
             promise *= 1 + 0.15 * np.log(counts) + 0.2 * whole_counts / counts
-            if text.is_unspaced:
-                promise *= _has_whole_words(text, uses, firsts)
         kept, self.ranks = _most_promising(text, first, promise)
 
         self.size, self.sections = len(kept), first.sections[kept]
@@ -135,19 +133,3 @@ def _most_promising(
     most = _PHRASES if text.is_english else _LOOSE_PHRASES
     best, ranks = best_first(first.sections[sound], promise[sound], most)
     return sound[best], ranks
-
-
-def _has_whole_words(text: TitleText, uses: _Uses, firsts: np.ndarray) -> np.ndarray:
-    """Without spaces, a word ends where the script does, or where its neighbours vary.
-
-    `firsts` are the uses to judge.
-    """
-    is_character = np.append(text.prose.lexicon.is_unspaced[text.prose.types], False)
-    is_whole = (uses.ends - uses.starts > 1)[firsts] | ~is_character[uses.starts[firsts]]
-    in_text = np.unique(uses.phrases, return_index=True, return_inverse=True)[1:]
-    for edge, beside in (uses.starts, uses.starts - 1), (uses.ends - 1, uses.ends):
-        is_cut = is_character[edge] & is_character[beside] & text.is_content[beside]
-        varies = text.words[beside] != text.words[beside][in_text[0]][in_text[1]]
-        is_free = np.bincount(in_text[1], ~is_cut | varies) > 0
-        is_whole &= is_free[in_text[1][firsts]]
-    return is_whole

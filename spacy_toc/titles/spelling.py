@@ -33,7 +33,7 @@ def spell(text: TitleText, titles: np.ndarray) -> list[str]:
     forms[:, 1:] = (
         np.where(is_joined & (not text.is_english), "", " ").astype(object) + forms[:, 1:]
     )
-    return [_heading(words) for words in forms.tolist()]
+    return [prose.lexicon.language.as_title(_heading(words)) for words in forms.tolist()]
 
 
 def _heading(words: list[str]) -> str:

@@ -79,6 +79,7 @@ class TitleText:
         self.lowers: list[str] = []  # By word. `add` keeps it up to date.
         self.stems = prose.stems
         self.stem_count = len(lexicon.stems)
+        self.is_inside = untagged.inside_words(prose)
         self.tags, self.roles = self._tag(tagger)
         self.is_content = (self.roles >= Role.NOUN) & (self.roles <= Role.FINITE)
         self.is_content &= self.tags != Tag.AUX
@@ -109,7 +110,7 @@ class TitleText:
         lexicon, types = self.prose.lexicon, self.prose.types
         sound = lexicon.is_word & (lexicon.lengths <= _LONGEST_WORD)
         if not self.is_english:
-            tags, roles = untagged.tag(lexicon, types, sound)
+            tags, roles = untagged.tag(self.prose, sound, self.is_inside)
             if isinstance(tagger, np.ndarray):  # The weights know no tags, but phrases obey them.
                 roles[np.isin(tagger, _NO_TOPIC_TAGS) & (roles <= Role.MODIFIER)] = Role.OTHER
             return tags, roles

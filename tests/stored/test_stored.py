@@ -12,6 +12,7 @@ import pytest
 import spacy
 from spacy.tokens import DocBin
 
+import spacy_qsum
 import spacy_toc
 from spacy_toc.clusters.paths_file import read_paths
 
@@ -51,3 +52,14 @@ def test_a_docbin_without_user_data_has_its_outline(tmp_path):
         for name in ("spans.spacy", "generated.spacy")
     )
     assert bare == whole and all(section["title"] for section in bare["sections"])
+
+
+@pytest.mark.parametrize("archive", sorted(HERE.glob("index-*.zip")), ids=lambda path: path.stem)
+def test_an_index_answers_as_its_files_do(archive, tmp_path, monkeypatch):
+    shutil.unpack_archive(archive, tmp_path)
+    monkeypatch.chdir(tmp_path)
+    stored, direct = (
+        spacy_qsum.load().index(Path(name)).summarize("What do tickets cost?")
+        for name in ("notes.qsum", "notes.jsonl")
+    )
+    assert stored == direct and "twelve pounds" in stored.text

@@ -1,11 +1,12 @@
 """Stop words, abbreviations and stems for each language that spaCy knows."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
+import numpy as np
 import Stemmer
 from spacy.util import get_lang_class
 
@@ -44,7 +45,10 @@ class Profile:
     role_names: Mapping[str, str] = field(default_factory=dict, hash=False)  # Titles, by role.
     links: tuple[frozenset[str], ...] = ()  # In titles: articles, "of", prepositions, "and".
     question_kinds: Mapping[str, re.Pattern[str]] = field(default_factory=dict, hash=False)
-    oblique: re.Pattern[str] | None = None  # Forms whose case shows that they open no title.
+    oblique: re.Pattern[str] | None = None  # Forms whose ending shows that they open no title.
+    word_class: Callable[[str], str] | None = None  # "noun", "modifier" or "other".
+    as_title: Callable[[str], str] = str  # Gives a phrase of the text a title's form.
+    word_bounds: Callable[[str], np.ndarray] | None = None  # Where spaces do not show them.
     negation: re.Pattern[str] = re.compile("(?!)")  # Words that deny what follows them.
     capitalises_nouns: bool = False
     makes_compounds: bool = False  # Closed ones, as in "Bußgeldvorschriften".

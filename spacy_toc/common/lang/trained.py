@@ -6,6 +6,8 @@ To add a language, add an entry. Every field is optional, and all words are in l
 import re
 from typing import Any
 
+from . import russian, unspaced
+
 
 def _entry(
     *,
@@ -36,6 +38,7 @@ def _entry(
     }
 
 
+_ADVERB = re.compile(r"\w{4,}mente")
 PROFILES = {
     "de": _entry(
         links="die das den dem ein eine einer einem einen / der des eines von vom"
@@ -77,6 +80,7 @@ PROFILES = {
             r"\b(?:quién(?:es)?|dónde)\b",
         ),
         roles="Preliminares, Referencias, Licencia",
+        oblique=_ADVERB,
         negation=r"\b(?:no|nunca|ni|ning[uú]n\w*|proh[ií]b\w+)\b",
     ),
     "pt": _entry(
@@ -89,6 +93,7 @@ PROFILES = {
             r"\b(?:quem|onde)\b",
         ),
         roles="Elementos pré-textuais, Referências, Licença",
+        oblique=_ADVERB,
         negation=r"\b(?:não|nunca|nem|nenhum\w*|proibid\w+|vedad\w+)\b",
     ),
     "it": _entry(
@@ -102,6 +107,7 @@ PROFILES = {
             r"\b(?:chi|dove)\b",
         ),
         roles="Pagine iniziali, Bibliografia, Licenza",
+        oblique=_ADVERB,
         negation=r"\b(?:non|mai|né|nessun\w*|vietat\w)\b",
     ),
     "ru": _entry(
@@ -115,9 +121,8 @@ PROFILES = {
         ),
         roles="Титульные страницы, Литература, Лицензия",
         negation=r"\b(?:не|ни|нет|нельзя|запрещ\w+)\b",
-        oblique=re.compile(
-            r"\w{3,}(?:[ыи][хм]|[оеё][йм]|[ое](?:го|му)|[уюи]ю|[аяыи]ми|[ая]х|ов|[еюяи]тся|у)"
-        ),
+        as_title=russian.in_nominative,
+        word_class=russian.word_class,
     ),
     "zh": _entry(
         links="/ 的 / / 和 与 及 或",
@@ -129,6 +134,7 @@ PROFILES = {
         ),
         roles="前置部分, 参考文献, 许可证",
         negation=r"[不没禁无未]",
+        word_bounds=unspaced.chinese_bounds,
         # spaCy's list has many characters that are also halves of common words.
         stop_words="的 了 是 在 和 与 及 或 也 都 就 而 但 这 那 我 你 您 他 她 它 们 之 将 把 被"
         " 从 还 又 很 则 该 此 其 些 着 啊 吧 如 若 让 给"
@@ -139,6 +145,7 @@ PROFILES = {
         asking="何 誰",
         kinds=("いつ|何[年月日時]", "いくつ|いくら|何[人個回]|どのくらい", "誰|どこ"),
         roles="前付, 参考文献, ライセンス",
+        word_bounds=unspaced.japanese_bounds,
         negation=r"ない|ません|禁",
     ),
 }

@@ -93,9 +93,12 @@ class Lexicon:
     def is_stop(self) -> np.ndarray:
         """Whether the token is a stop word or a contraction of one."""
         stops = self.language.stop_words
-        return self._refine(
-            self.among(stops), lambda w: w.split("'")[0] in stops or w.endswith("n't"), self.lowers
-        )
+
+        def is_contracted(word: str) -> bool:
+            is_elided = word.endswith("'") and word in stops  # "l'", "dell'"
+            return is_elided or word.split("'")[0] in stops or word.endswith("n't")
+
+        return self._refine(self.among(stops), is_contracted, self.lowers)
 
     @cached_property
     def is_capitalised(self) -> np.ndarray:

@@ -83,6 +83,27 @@ def test_earlier_results_are_never_overwritten(toc, tmp_path):
 
 def test_without_the_extra_one_line_says_what_to_install(toc, monkeypatch):
     monkeypatch.setitem(sys.modules, "ray", None)
-    monkeypatch.delitem(sys.modules, "spacy_toc.common.ray_jobs", raising=False)
+    monkeypatch.delitem(sys.modules, "spacy_toc.common.runtime.ray_jobs", raising=False)
     result = toc("ray", "a.jsonl", "--output", "out")
     assert result.status == 2 and "[ray]" in result.err
+
+
+@needs_ray
+def test_a_binary_column_is_chunked_as_text(ray_jobs, toc, tmp_path, paragraphs):
+    import pyarrow as pa
+    from pyarrow import parquet
+
+    table = pa.Table.from_pylist([{"id": "bees", "text": "\n\n".join(paragraphs).encode()}])
+    parquet.write_table(table, tmp_path / "a.parquet")
+    result = toc("ray", tmp_path / "a.parquet", "--output", tmp_path / "out", "--job", "chunks")
+    texts = [json.loads(line)["text"] for line in lines_of(tmp_path / "out")]
+    assert result.status == 0 and len(texts) > 1
+    assert " ".join(texts).split() == " ".join(paragraphs).split()
+
+
+@needs_ray
+def test_merging_gives_what_the_command_does(ray_jobs, toc, tmp_path, paragraphs):
+    documents = ["\n\n".join(paragraphs[start::2]) for start in (0, 1)]
+    (path := tmp_path / "a.jsonl").write_text(json.dumps({"id": "bees", "documents": documents}))
+    assert toc("ray", path, "--output", tmp_path / "out", "--job", "merge").status == 0
+    assert lines_of(tmp_path / "out") == toc("merge", path, "--format", "json").out.splitlines()
