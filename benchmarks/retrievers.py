@@ -8,6 +8,7 @@ import numpy as np
 
 _REACH, _SHORTLIST = 2, 40  # Sentences.
 _RESCORED = 20
+_FRAGMENT = 0.5  # The discount on a heading or a question.
 
 
 class SentenceRetriever:
@@ -34,6 +35,7 @@ class SentenceRetriever:
             [term for own in terms[max(0, n - _REACH) : n + _REACH + 1] for term in own]
             for n in range(len(terms))
         ]
+        self._is_whole = np.array([s["text"].rstrip()[-1] in '.!;:")' for s in self._sentences])
         self._indexes = bm25s.BM25(), bm25s.BM25()
         for index, texts in zip(self._indexes, (terms, windows)):
             index.index(texts, show_progress=False)
@@ -42,6 +44,7 @@ class SentenceRetriever:
         """Return the best sentences that fit, the best first."""
         terms = self._tokenize(query)[0] or [""]
         scores = sum(index.get_scores(terms) for index in self._indexes)
+        scores *= np.where(self._is_whole, 1, _FRAGMENT)
         rows = np.argpartition(-scores, min(_SHORTLIST, len(scores) - 1))[:_SHORTLIST]
         best = [self._sentences[row] for row in rows[np.argsort(-scores[rows])]]
         if self._rescore:

@@ -5,7 +5,7 @@ import json
 import logging
 import sys
 from collections.abc import Iterator
-from itertools import chain, pairwise
+from itertools import chain, cycle, islice
 from pathlib import Path
 from random import Random
 from statistics import fmean
@@ -63,19 +63,20 @@ class Jobs:
             yield file.parent.name, score([q for t in topics for q in t["queries"]], found)
 
     def off_topic(self) -> Rows:
-        """Each set's documents get the questions of the next set."""
-        summarizer = spacy_qsum.load(self._model)
-        for name, other in pairwise([*_ENGLISH_ANSWERS, _ENGLISH_ANSWERS[0]]):
-            asked = [
-                q
-                for topic in self._topics(self._data / "answers" / other)
-                for q in topic["queries"]
+        """Each set's documents get 200 questions of the others. Two on Wikipedia are not paired."""
+        summarizer, chance = spacy_qsum.load(self._model), Random(0)
+        sets = {name: self._topics(self._data / "answers" / name) for name in _ENGLISH_ANSWERS}
+        for name, topics in sets.items():
+            pools = [
+                [query["query"] for topic in others for query in topic["queries"]]
+                for other, others in sets.items()
+                if other != name and {name, other} != {"clapnq", "squad2"}
             ]
-            declined, chance = [], Random(0)
-            for topic in self._topics(self._data / "answers" / name)[:20]:
-                collection = summarizer.index(topic["documents"])
-                for query in chance.sample(asked, 10)[:: self._every]:
-                    declined.append(not collection.summarize(query["query"], words=100).sentences)
+            collections = [summarizer.index(topic["documents"]) for topic in topics[:20]]
+            declined = [
+                not collection.summarize(chance.choice(chance.choice(pools)), words=100).sentences
+                for collection in islice(cycle(collections), 200 // self._every)
+            ]
             yield name, {"declined": 100 * fmean(declined), "queries": len(declined)}
 
     def merges(self) -> Rows:
