@@ -38,6 +38,14 @@ class Jobs:
     def outlines(self) -> Rows:
         return self._trees([self._data / name for name in ("toc", "genres", "meetings")])
 
+    def kept(self) -> Rows:
+        """Count the model-labelled ratings of generated titles. New weights need new ratings."""
+        rated: list[Any] = list(srsly.read_jsonl(Path(__file__).with_name("rated_titles.jsonl")))
+        yield (
+            "titles",
+            {"kept": 100 * fmean(row[self._model or "default"]["kept"] for row in rated)},
+        )
+
     def languages(self) -> Rows:
         return self._trees(sorted(self._data.glob("languages/*")))
 

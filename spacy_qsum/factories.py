@@ -99,7 +99,7 @@ def make_marcu_aligner(nlp: Language, name: str) -> Any:
         },
         "scorer": {"@scorers": "spacy_qsum.summary_scorer.v1"},
         "reranker": None,
-        "min_on_topic": 0.5,
+        "min_on_topic": 0.7,
         "min_chance": 0.03,
         "min_broad": 0.5,
         "weights": [0.2, 0.04, 0.4, 0.36],

@@ -23,7 +23,7 @@ _SURELY_BROAD, _LIKELY = 0.6, 0.1
 _ONE_SOURCE, _DOUBT = 0.99, 0.04
 _FEW_SENTENCES = 8  # They need no summary, unless one is asked for.
 _LENIENCE = 0.85
-_OUTSIDE_ENGLISH = 0.5  # Of `min_on_topic`: the verdict was learned on English alone.
+_OUTSIDE_ENGLISH = 0.35  # Of `min_on_topic`: the verdict was learned on English alone.
 
 
 class Thresholds(NamedTuple):

@@ -14,6 +14,7 @@ from .grouping import Group
 from .passages import Passage
 
 _SAMPLE = 9000  # Characters of a section that the title model reads.
+_ACRONYM = 6  # A longer heading in capitals is only shouted.
 _AGREEMENT = 0.4  # The share of a section that must stand under one heading, to take its title.
 
 
@@ -39,16 +40,28 @@ def lay_out(
             np.average([p.place for p in own], weights=[_size(p) ** 0.5 for p in own])
         )
 
+    used = set()
     for group in sorted(groups, key=mean_place):
+        if len(children := _one_to_a_heading(group.children, passages)) > 1:
+            yield MergedSection(depth)
+            yield from lay_out(children, passages, vectors, depth + 1)
+            continue
         members = np.sort(group.members)
         own = [passages[member] for member in members]
         heading = _agreed_heading(own)
-        if group.children:
-            yield MergedSection(depth)
-            yield from lay_out(group.children, passages, vectors, depth + 1)
-        else:
-            typical = vectors[members] @ vectors[members].mean(axis=0)
-            yield MergedSection(depth, _joined(own, typical), heading, heading is None)
+        heading = None if fold(heading or "") in used else heading
+        used.add(fold(heading or ""))
+        typical = vectors[members] @ vectors[members].mean(axis=0)
+        yield MergedSection(depth, _joined(own, typical), heading, heading is None)
+
+
+def _one_to_a_heading(leaves: Sequence[Group], passages: Sequence[Passage]) -> list[Group]:
+    """Join the leaves that their authors give one name."""
+    named: defaultdict[str | int, list[np.ndarray]] = defaultdict(list)
+    for number, leaf in enumerate(leaves):
+        heading = _agreed_heading([passages[member] for member in leaf.members])
+        named[fold(heading) if heading else number].append(leaf.members)
+    return [Group(np.concatenate(members)) for members in named.values()]
 
 
 def as_one_text(
@@ -110,7 +123,7 @@ def _agreed_heading(passages: Sequence[Passage]) -> str | None:
         return None
     spellings = (p.heading for p in passages if fold(p.heading) == best)
     heading = min(spellings, key=lambda own: sum(map(str.isupper, own))).rstrip(".:")
-    return heading.capitalize() if heading.isupper() and " " in heading else heading
+    return heading.capitalize() if heading.isupper() and len(heading) > _ACRONYM else heading
 
 
 def _joined(passages: Sequence[Passage], typical: np.ndarray) -> list[Passage]:

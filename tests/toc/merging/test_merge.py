@@ -101,3 +101,15 @@ def test_the_command_takes_records_and_keeps_text_as_text(toc, articles, tmp_pat
     page = toc("merge", odd, "--format", "html").out
     assert not re.search("<(script|b)>", page) and "<details>" in page
     assert r"\<b\>\[x\]" in toc("merge", odd, "--format", "markdown").out
+
+
+def test_sibling_sections_never_share_an_authors_heading(nlp, paragraphs, tmp_path):
+    for number in range(4):
+        own = paragraphs[number::4]
+        (tmp_path / f"{number}.md").write_text("".join(f"## NOTICES\n\n{p}\n\n" for p in own))
+    trail, trails = [], []
+    for section in spacy_toc.merge(sorted(tmp_path.iterdir()), nlp).to_dict()["sections"]:
+        trail = [*trail[: section["depth"] - 1], section["title"]]
+        trails.append(tuple(trail))
+    assert len(set(trails)) == len(trails) > 1
+    assert "Notices" in {trail[-1] for trail in trails}
