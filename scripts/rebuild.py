@@ -70,7 +70,8 @@ class Builder:
 
     def sections(self) -> None:
         trees = self._trees("toc_segmenter", self._folders("train") + self._languages())
-        model = self._train("segmenter", trees | _DETECTING | self._schedule(4001, 1_400_000))
+        schedule = self._schedule(8001, 1_400_000) | {"training.dropout": 0.15}
+        model = self._train("segmenter", trees | _DETECTING | schedule)
         _install(model, "spacy_toc", "toc_segmenter")
 
     def accurate(self) -> None:
