@@ -13,6 +13,7 @@ from ..sections.units import Units
 
 # Passages are cut more readily than sections, since those that belong together are joined again.
 _LIKELY, _LIKELY_UNDER_HEADINGS = 0.07, 0.4
+_SOFTER = 0.75  # A power of each chance: grouping can undo a needless cut, but not a missing one.
 _FEWEST_WORDS, _MOST_WORDS = 30, 600
 
 
@@ -33,7 +34,7 @@ def cut_passages(source: int, prose: Prose, units: Units, chances: np.ndarray) -
     """Cut at the author's headings, and where a unit has a fair chance of starting a section."""
     if not len(units):
         return []
-    headings, size = prose.layout.headings, len(prose.text)
+    headings, size, chances = prose.layout.headings, len(prose.text), chances**_SOFTER
     heading_starts = np.array([heading.start for heading in headings], np.int64)
     above = heading_starts.searchsorted(units.starts, side="right") - 1
     is_headed = np.diff(above, prepend=-2) > 0
