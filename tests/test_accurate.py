@@ -115,7 +115,7 @@ def test_both_outline_models_learn_to_read_a_context_encoder(tiny, tmp_path):
     assert "Honey harvest" in [section["title"] for section in nlp(BEES)._.toc_sections]
     assert spacy_toc.merge(paragraphs, nlp).sections
     with pytest.raises(InputError, match="another width"):
-        name = "components.toc_segmenter.context.name"
+        name = "components.toc_title_generator.context.name"
         spacy_toc.load("accurate", config={name: str(tiny)})(BEES)
 
 

@@ -99,7 +99,8 @@ class Merger:
     def _passages(self, documents: Sequence[Document]) -> tuple[list[Passage], np.ndarray]:
         """Return the first printing of each passage, and their vectors."""
         segmenter = self._find(Segmenter, "toc_segmenter")
-        words, passages = PassageWords(*segmenter.encoders), []
+        context = segmenter.context or self._find(TitleGenerator, "toc_title_generator").context
+        words, passages = PassageWords(segmenter.encoder, context), []
         detects = getattr(self.nlp.tokenizer, "detects_language", False)
         for source, document in enumerate(documents):
             text, layout = document.text, document.layout

@@ -21,7 +21,7 @@ _CELLS, _NARROWEST, _WIDEST = (
 )  # Stems share columns, the more so the more passages.
 _HEADING_USES = 4  # A word of the heading counts as so many of the text.
 _IN_ONE_SOURCE = 0.25  # The weight of a word that can link no two documents.
-_MEANING_SHARE, _CONTEXT_SHARE = 0.12, 0.3
+_MEANING_SHARE, _CONTEXT_SHARE = 0.12, 0.1
 _OPENING = 700  # Characters that a context encoder reads.
 _SHINGLE, _SKETCHES, _SHORTEST_REPRINT = 3, 4, 8
 _SAME = 0.9  # The cosine of two printings.

@@ -1,9 +1,11 @@
 """Stop words, abbreviations and stems for each language that spaCy knows."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
+from importlib.resources import files
+from runpy import run_path
 from typing import Any
 
 import numpy as np
@@ -86,15 +88,10 @@ class Profile:
 @cache
 def get_profile(code: str) -> Profile:
     """Look a language up by spaCy's code for it."""
-    try:
-        spacy_language = get_lang_class(code)
-        defaults = spacy_language.Defaults
-    except (ImportError, AttributeError, ValueError, TypeError):
-        raise InputError(f"unknown language {code!r}: give a code such as en, de or zh") from None
-    dotted = (word for word in defaults.tokenizer_exceptions or () if word.endswith("."))
-    code = spacy_language.lang or code
+    code, spacy_stop_words, exceptions = _from_spacy(code)
+    dotted = (word for word in exceptions if word.endswith("."))
     own = dict(english.PROFILE if code == "en" else PROFILES.get(code, _lesser(code)))
-    stop_words = own.pop("stop_words", "").split() or map(str.lower, defaults.stop_words)
+    stop_words = own.pop("stop_words", "").split() or map(str.lower, spacy_stop_words)
     abbreviations = f"{_ABBREVIATIONS} {own.pop('abbreviations', '')}".split()
     return Profile(
         code,
@@ -102,6 +99,19 @@ def get_profile(code: str) -> Profile:
         frozenset({word[:-1].lower() for word in dotted}.union(abbreviations)),
         **own,
     )
+
+
+def _from_spacy(code: str) -> tuple[str, Iterable[str], Iterable[str]]:
+    """Return spaCy's own code for a language, its stop words and its tokenizer's exceptions."""
+    if code == "fr":  # Importing its package takes three seconds, for a pattern that we never use.
+        listed = run_path(str(files("spacy.lang") / "fr" / "stop_words.py"))["STOP_WORDS"]
+        return code, listed, _from_spacy(NEUTRAL)[2]
+    try:
+        language = get_lang_class(code)
+        defaults = language.Defaults
+    except (ImportError, AttributeError, ValueError, TypeError):
+        raise InputError(f"unknown language {code!r}: give a code such as en, de or zh") from None
+    return language.lang or code, defaults.stop_words, defaults.tokenizer_exceptions or ()
 
 
 def _lesser(code: str) -> dict[str, Any]:

@@ -68,6 +68,8 @@ PROFILES = {
             r"\b(?:qui|où)\b",
         ),
         roles="Pages liminaires, Références, Licence",
+        abbreviations="apr av avr déc févr j.-c janv juill mlle mm mme mr no nov"
+        " oct pp sept st ste vol",
         negation=r"\b(?:ne|n|aucune?|jamais|interdit\w*)\b",
     ),
     "es": _entry(
