@@ -8,7 +8,7 @@ from pathlib import PurePath
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from spacy_toc.common.bridge.docs import memo, span_of
+from spacy_toc.common.bridge.docs import detects_language, memo, span_of
 from spacy_toc.common.document.layout import Document
 from spacy_toc.common.lang.detection import by_language
 from spacy_toc.common.lang.profile import get_profile
@@ -179,14 +179,13 @@ class Summarizer:
 
     def _can_use_tables(self, index: StoredIndex, stages: Iterable[object]) -> bool:
         encoders = (getattr(stage, "encoder", TableEncoder()) for stage in stages)
-        detects = getattr(self.nlp.tokenizer, "detects_language", False)
-        is_understood = detects or index.languages == [self.nlp.lang]
+        is_understood = detects_language(self.nlp) or index.languages == [self.nlp.lang]
         return index.has_tables and is_understood and all(type(e) is TableEncoder for e in encoders)
 
 
 def join_by_language(named: list[tuple[str | int, Document]], nlp: Language) -> list[Sources]:
     """Index the documents of each language, unless the pipeline has a language of its own."""
-    if not named or not getattr(nlp.tokenizer, "detects_language", False):
+    if not named or not detects_language(nlp):
         return [Sources.join(named, get_profile(nlp.lang or "en"))]
     groups = by_language([document for _, document in named])
     return [Sources.join(map(named.__getitem__, own), get_profile(c)) for c, own in groups.items()]

@@ -12,6 +12,7 @@ import numpy as np
 from .common.document.layout import CONTENT_KINDS, Block
 from .common.document.sections import Section
 from .common.text.prose import Prose
+from .common.text.ragged import traced_bounds
 from .common.text.scanning import UNSPACED_SCRIPTS
 
 Length = Callable[[str], int]
@@ -178,7 +179,4 @@ def _cheapest(costs: list[float], sizes: list[int], most: float) -> list[int]:
         options = totals[first:end] + _UNEVEN * slack**2
         origins.append(first + int(options.argmin()))
         totals[end] = options.min() + (costs[end] if end < len(costs) else 0)
-    bounds = [len(sizes)]
-    while bounds[-1]:
-        bounds.append(origins[bounds[-1]])
-    return bounds[::-1]
+    return traced_bounds(origins)

@@ -5,14 +5,13 @@ from __future__ import annotations
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
-from enum import Enum
 from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from spacy_toc.cli.options import Encoding, Exclude
+from spacy_toc.cli.options import Encoding, Exclude, Format, Lang, Model
 from spacy_toc.common.runtime.console import (
     json_line,
     note,
@@ -30,21 +29,6 @@ if TYPE_CHECKING:
     from ..collection import Collection
 
 
-class Format(str, Enum):
-    """How to print summaries."""
-
-    text = "text"
-    markdown = "markdown"
-    json = "json"
-    html = "html"
-
-
-Model = Annotated[
-    str | None, Option(metavar="NAME", help='"paper", "accurate", or a trained pipeline.')
-]
-Lang = Annotated[
-    str | None, Option(metavar="CODE", help="The texts' language; found if not given.")
-]
 Explain = Annotated[
     bool, Option("--explain", help="Show expansion terms, scores and strongest features.")
 ]

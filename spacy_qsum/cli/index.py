@@ -4,10 +4,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from spacy_toc.cli.options import Encoding, Exclude, Jobs
+from spacy_toc.cli.options import Encoding, Exclude, Jobs, Lang
 from spacy_toc.common.runtime.console import note, report
-
-from .commands import Lang
 
 
 def index(

@@ -5,11 +5,11 @@ from typing import Annotated
 
 from typer import Argument
 
-from spacy_toc.cli.options import Encoding, Exclude
+from spacy_toc.cli.options import Encoding, Exclude, Lang, Model
 from spacy_toc.common.runtime.errors import InputError
 from spacy_toc.common.runtime.files import STDIN
 
-from .commands import Lang, Model, open_collection
+from .commands import open_collection
 
 
 def mcp(

@@ -2,9 +2,8 @@
 
 from functools import partial
 
+from spacy_toc.cli.options import Lang, Model
 from spacy_toc.common.runtime import ray_command
-
-from .commands import Lang, Model
 
 _SENTENCE = {"text": "", "source": 0, "start": 0, "end": 0, "score": 0.0, "speaker": ""}
 _SENTENCE |= {"headings": [""], "passage": 1, "kind": ""}

@@ -4,7 +4,7 @@ import textwrap
 from dataclasses import dataclass
 from itertools import groupby
 
-from spacy_toc.render.markup import describe_place, escape_markdown
+from spacy_toc.render.markup import describe_place, describe_source, escape_markdown
 
 from ..storage.files import describe_stale
 from ..summary import Sentence, Summary
@@ -26,7 +26,7 @@ class Passage:
 
 def place_of(sentence: Sentence) -> str:
     """Return the sentence's source, the headings nearest above it, and its line, page or time."""
-    source = sentence.source if isinstance(sentence.source, str) else f"document {sentence.source}"
+    source = describe_source(sentence.source)
     units = {"line": sentence.line, "page": sentence.page, "time": sentence.time}
     place = describe_place({unit: at for unit, at in units.items() if at is not None})
     return ", ".join(

@@ -162,8 +162,6 @@ def _save(target: Path, origin: Origin, documents: list[Document], lang: str | N
         "tables": TABLES_VERSION,
         "origin": origin.dump(),
         "parts": parts,
-    }
-    contents |= {
         "names": [d.id for d in documents],
         "documents": store_documents(writer, documents),
     }

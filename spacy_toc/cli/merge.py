@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from enum import Enum
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
@@ -13,17 +12,11 @@ from .. import load
 from ..common.runtime.console import json_line, note, progress, report, skip_errors, write
 from ..common.runtime.errors import InputError
 from . import options
+from .options import Format
 
 if TYPE_CHECKING:
     from ..common.document.layout import Document
     from ..common.readers import Source
-
-
-class Format(str, Enum):
-    text = "text"
-    markdown = "markdown"
-    json = "json"
-    html = "html"
 
 
 class Collection(NamedTuple):

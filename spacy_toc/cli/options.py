@@ -1,8 +1,19 @@
 """Options that several commands take."""
 
+from enum import Enum
 from typing import Annotated
 
 from typer import Argument, Option
+
+
+class Format(str, Enum):
+    """How to print a result. `generate` has one more, for video chapters."""
+
+    text = "text"
+    markdown = "markdown"
+    json = "json"
+    html = "html"
+
 
 Files = Annotated[list[str], Argument(metavar="FILE...", help='Files, folders, or "-".')]
 MaxDepth = Annotated[int | None, Option(min=1, metavar="N", help="Deepest level to keep.")]

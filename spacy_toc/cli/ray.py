@@ -15,7 +15,6 @@ from .chunks import make_job as make_chunker
 from .generate import Format, make_job
 from .job import Settings
 from .merge import Collection, read_part
-from .merge import Format as MergeFormat
 from .merge import make_job as make_merger
 
 
@@ -25,18 +24,15 @@ class Job(str, Enum):
     merge = "merge"
 
 
-_RANGE = {"start": 0, "end": 0, "line": 1}
-_SECTION = {"title": "", "depth": 1, "generated": True}
+_SECTION = {"title": "", "depth": 1, "start": 0, "end": 0, "generated": True, "line": 1}
 _PASSAGE = {"source": 0, "start": 0, "end": 0}
+_REPRINTED = _PASSAGE | {"reprints": [_PASSAGE]}
 _PARQUET_ROWS: dict[Job, dict[str, Any]] = {
-    Job.generate: {
-        "id": "",
-        "sections": [{"title": "", "depth": 1, "start": 0, "end": 0} | _SECTION | _RANGE],
-    },
-    Job.chunks: {"id": "", "text": "", "headings": [""]} | _RANGE,
+    Job.generate: {"id": "", "sections": [_SECTION]},
+    Job.chunks: {"id": "", "text": "", "headings": [""], "start": 0, "end": 0, "line": 1},
     Job.merge: {
         "id": "",
-        "sections": [_SECTION | {"passages": [_PASSAGE | {"reprints": [_PASSAGE]}]}],
+        "sections": [{"title": "", "depth": 1, "generated": True, "passages": [_REPRINTED]}],
     },
 }
 
@@ -77,7 +73,7 @@ def make_record_job(settings: Settings, kind: Job = Job.generate) -> Callable[[A
     if kind is Job.chunks:
         cut = make_chunker(model, lang, settings.max_words or DEFAULT_CHUNK_WORDS)
         return lambda line: [{"id": row["source"]} | row for row in cut(line)[0]]
-    join = make_merger(model, lang, settings.sections, settings.max_depth, MergeFormat.json)
+    join = make_merger(model, lang, settings.sections, settings.max_depth, options.Format.json)
 
     def merged(line: Any) -> list[Any]:
         if not isinstance(collection := read_part(line), Collection):

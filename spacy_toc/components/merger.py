@@ -7,10 +7,10 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..common.bridge.docs import layout_of, make_doc, prose_of, span_of, text_of
+from ..common.bridge.docs import detects_language, layout_of, make_doc, prose_of, span_of, text_of
 from ..common.document.layout import Document
 from ..common.lang.detection import language_of
-from ..common.readers.plain import plain_layout
+from ..common.readers.given import as_documents
 from ..common.runtime.errors import InputError
 from ..common.text.prose import analyse
 from ..merging.grouping import Items, group_passages
@@ -62,7 +62,7 @@ class Merger:
                 for p in s.passages
             ]
 
-    def merge(self, named: Sequence[tuple[str | int, Document]], name: Any = "") -> Overview:
+    def merge(self, named: Sequence[tuple[str | int, Document]]) -> Overview:
         """Cut, group, order and title."""
         documents = [document for _, document in named]
         passages, vectors = self._passages(documents)
@@ -79,7 +79,7 @@ class Merger:
             groups = group_passages(items, self.sections, self.max_depth)
             sections = list(lay_out(groups, passages, vectors))
             lang = self._title(sections, documents)
-        return Overview(name, [own for own, _ in named], documents, sections, lang)
+        return Overview("", [own for own, _ in named], documents, sections, lang)
 
     def _title(self, sections: list[MergedSection], documents: Sequence[Document]) -> str:
         """Title the sections in place, and return their language."""
@@ -101,7 +101,7 @@ class Merger:
         segmenter = self._find(Segmenter, "toc_segmenter")
         context = segmenter.context or self._find(TitleGenerator, "toc_title_generator").context
         words, passages = PassageWords(segmenter.encoder, context), []
-        detects = getattr(self.nlp.tokenizer, "detects_language", False)
+        detects = detects_language(self.nlp)
         for source, document in enumerate(documents):
             text, layout = document.text, document.layout
             prose = analyse(
@@ -134,5 +134,4 @@ def _sources(doc: Doc) -> list[tuple[str | int, Document]]:
     texts = [
         (s.label_ or number, text[s.start_char : s.end_char]) for number, s in enumerate(spans)
     ]
-    named = [(name, Document(str(name), own, plain_layout(own))) for name, own in texts]
-    return named or [(0, Document("", text, layout_of(doc)))]
+    return as_documents(texts) or [(0, Document("", text, layout_of(doc)))]

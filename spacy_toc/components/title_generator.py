@@ -83,10 +83,11 @@ class TitleGenerator(LearningPipe):
             return sections
         if self.settings.roles:
             given = [own or role for own, role in zip(given, role_titles(prose, sections))]
-        tree, tags = Tree.over(prose, sections), self._tags(doc, prose)
+        tags = self._tags(doc, prose)
         titler, titled = self._titler_for(prose.lexicon.language.code), []
         is_long = len(prose.types) > MOST_TOKENS
-        for nodes, tokens in parts_of(tree) if is_long else [(range(tree.size), slice(None))]:
+        whole = [(range(len(sections)), slice(None))]
+        for nodes, tokens in parts_of(Tree.over(prose, sections)) if is_long else whole:
             own = slice(nodes.start, nodes.stop)
             if None not in given[own] or not len(prose.types[tokens]):
                 titled += [Titled(title or "", []) for title in given[own]]
@@ -100,7 +101,9 @@ class TitleGenerator(LearningPipe):
             titled += titler.title(words, given[own], self.settings, wanted)
         if is_long or not len(prose.types):
             options = [[t.title] * bool(t.title) + [c for c, _ in t.candidates] for t in titled]
-            titles = distinct_titles(tree, options, given, prose.lexicon.language)
+            titles = distinct_titles(
+                Tree.over(prose, sections), options, given, prose.lexicon.language
+            )
             titled = [found._replace(title=title) for found, title in zip(titled, titles)]
         return [replace(section, **found._asdict()) for section, found in zip(sections, titled)]
 

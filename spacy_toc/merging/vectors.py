@@ -10,7 +10,7 @@ import numpy as np
 from ..common.ml.encoders import Encoder
 from ..common.ml.vectors import unit_length
 from ..common.text.prose import Prose
-from ..common.text.ragged import HASH_STEP, expand, group_min
+from ..common.text.ragged import HASH_STEP, expand, group_min, pair_keys, runs_of
 from ..common.text.scanning import scan
 from .passages import Passage
 
@@ -52,7 +52,7 @@ class PassageWords:
             for number, passage in enumerate(passages)
             for stem in _content_stems(passage.heading, prose)
         ]
-        keys = np.append((owners << 32) + ids[stems], np.array(headed * _HEADING_USES, np.int64))
+        keys = np.append(pair_keys(owners, ids[stems]), np.array(headed * _HEADING_USES, np.int64))
         keys, uses = np.unique(keys, return_counts=True)
         sources = np.full(len(keys), passages[0].source)
         self._entries.append(
@@ -68,7 +68,7 @@ class PassageWords:
         """Return each passage's unit vector, and the number of its first printing."""
         rows, sources, stems, uses = np.hstack(self._entries)
         spread = np.bincount(stems)
-        in_sources = np.bincount(np.unique(sources.astype(np.int64) << 32 | stems) & 0xFFFFFFFF)
+        in_sources = np.bincount(np.unique(pair_keys(sources, stems)) & 0xFFFFFFFF)
         rarity = np.log((self.size + 1) / (spread + 0.5))
         rarity *= np.where((in_sources == 1) & (in_sources.max(initial=0) > 1), _IN_ONE_SOURCE, 1)
         width = int(np.clip(_CELLS // self.size, _NARROWEST, _WIDEST))
@@ -89,12 +89,12 @@ class PassageWords:
         self, prose: Prose, owners: np.ndarray, stems: np.ndarray, size: int
     ) -> np.ndarray:
         lexicon = prose.lexicon
-        keys, uses = np.unique((owners << 32) + stems, return_counts=True)
+        keys, uses = np.unique(pair_keys(owners, stems), return_counts=True)
         stems = keys & 0xFFFFFFFF
         weights = np.sqrt(uses) * lexicon.language.table.idf[lexicon.table_rows[stems]].clip(max=8)
         vectors = self._encoder.stem_vectors(lexicon, stems) * weights[:, None].astype(np.float32)
         sums = np.zeros((size, vectors.shape[1]), np.float32)
-        firsts = np.flatnonzero(np.diff(keys >> 32, prepend=-1))
+        firsts = runs_of(keys >> 32)[:-1]
         sums[keys[firsts] >> 32] = np.add.reduceat(vectors, firsts) if len(keys) else 0
         return unit_length(sums)
 

@@ -51,6 +51,11 @@ def describe_place(place: Mapping[str, float]) -> str:
     return "".join(clock(at) if unit == "time" else f"{unit} {at}" for unit, at in place.items())
 
 
+def describe_source(name: str | int) -> str:
+    """Return a document's name or, where it has only a position, "document 3"."""
+    return name if isinstance(name, str) else f"document {name}"
+
+
 def blocks_html(
     text: str, blocks: Iterable[Block], marks: Sequence[Mark] = (), mended: Mapping[str, str] = {}
 ) -> Markup:

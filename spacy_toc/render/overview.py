@@ -9,7 +9,14 @@ from typing import Any
 from ..common.document.layout import Document
 from ..merging.outline import MergedSection, blocks_in
 from ..merging.passages import Passage
-from .markup import blocks_html, describe_place, escape_markdown, notebook_frame, render_page
+from .markup import (
+    blocks_html,
+    describe_place,
+    describe_source,
+    escape_markdown,
+    notebook_frame,
+    render_page,
+)
 
 _LISTED = 5  # Passages of a section in a listing. JSON and the page have them all.
 
@@ -79,7 +86,7 @@ class Overview:
     def _place(self, passage: Passage) -> str:
         name = self.names[passage.source]
         at = describe_place(self.documents[passage.source].layout.locate(passage.start))
-        place = ", ".join(filter(None, [name if isinstance(name, str) else f"document {name}", at]))
+        place = ", ".join(filter(None, [describe_source(name), at]))
         others = [self._place(reprint) for reprint in passage.reprints[:2]]
         others += [f"{more} more"] if (more := len(passage.reprints[2:])) else []
         return " ".join(place.split()) + (f" (also {'; '.join(others)})" if others else "")

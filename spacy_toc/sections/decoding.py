@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..common.text.ragged import traced_bounds
+
 _WIDEST_WINDOW = 400
 _UNLIKELY = 0.25  # Of the mean chance: a gap below this is not tried.
 
@@ -64,33 +66,22 @@ class LevelDecoder:
             score, origin = max([(distant[0] + closed, distant[1]), *best[far:near]])
             best.append((score + rewards[i], i))
             origins.append(origin)
-        return _traced(units, origins)
+        return [units[place] for place in traced_bounds(origins)[1:-1]]
 
     def fit(
         self, first: int, last: int, words: tuple[int, int], sizes: tuple[int, int]
     ) -> list[int]:
         """The same, for sections of between two `sizes` in words. Empty if there are none such."""
-        units = np.arange(first, last + 1)
         positions = np.array([words[0], *self.positions[first + 1 : last], words[1]])
         worth = np.array(self.worth[first : last + 1])
         rewards = [0.0, *self.rewards[first + 1 : last], 0.0]
         lows = positions.searchsorted(positions - sizes[1]).tolist()
         highs = positions.searchsorted(positions - sizes[0], side="right").tolist()
-        best, origins = np.full(len(units), -inf), [0] * len(units)
+        best, origins = np.full(len(positions), -inf), [0] * len(positions)
         best[0] = 0
         for i, (low, high) in enumerate(zip(lows, highs)):
             if low < high:
                 inside = worth[np.maximum(np.arange(low, high), i - self.window)] - worth[low:high]
                 scores = best[low:high] + inside
                 origins[i], best[i] = low + int(scores.argmax()), scores.max() + rewards[i]
-        return _traced(units.tolist(), origins) if best[-1] > -inf else []
-
-
-def _traced(units: list[int], origins: list[int]) -> list[int]:
-    """Follow each section back to its start, from the last."""
-    cuts = []
-    origin = origins[-1]
-    while origin:
-        cuts.append(units[origin])
-        origin = origins[origin]
-    return cuts[::-1]
+        return [first + place for place in traced_bounds(origins)[1:-1]] if best[-1] > -inf else []

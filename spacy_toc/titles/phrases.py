@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..common.text.ragged import best_first, columns, expand, group_min, pick, shares
+from ..common.text.ragged import best_first, columns, expand, group_min, pair_keys, pick, shares
 from .grammar import heading_spans
-from .shortlist import Shortlist, pair_keys
+from .shortlist import Shortlist
 from .tags import Role
 from .text import LONGEST_TITLE, TitleText
 

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..common.text.ragged import best_first, bounds, expand, find, group_max, group_min
+from ..common.text.ragged import best_first, bounds, expand, find, group_max, group_min, pair_keys
 from . import untagged
 from .tags import Role
 from .text import TitleText
@@ -14,11 +14,6 @@ OPENING_TOKENS = 40
 _VECTOR_WIDTH = 48
 _HIGHEST_IDF = 8
 _EPSILON = 1e-6
-
-
-def pair_keys(sections: np.ndarray, stems: np.ndarray) -> np.ndarray:
-    """Return one number for each pair, which sorts by section and then by stem."""
-    return (sections.astype(np.int64) << 32) + stems
 
 
 class StemCounts:

@@ -5,6 +5,7 @@ import zlib
 import numpy as np
 
 from ..common.lang.table import english_table
+from ..common.lang.unspaced import CONJUNCTION_OPENERS
 from ..common.text.lexicon import Lexicon
 from ..common.text.prose import Prose
 from ..common.text.ragged import find
@@ -15,7 +16,6 @@ _LINK_ROLES = Role.THE, Role.OF, Role.JOINER, Role.AND
 _LINK_TAGS = Tag.DET, Tag.PREP, Tag.PREP, Tag.CONJ
 _ENDING = 2
 _PARTICLES = frozenset("のをにはがでともやへかすさ")  # What may follow a whole Japanese noun.
-_CONJUNCTIONS = frozenset("又及並且")  # With the kana after them.
 
 
 def tag(prose: Prose, sound: np.ndarray, inside: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -46,7 +46,8 @@ def tag(prose: Prose, sound: np.ndarray, inside: np.ndarray) -> tuple[np.ndarray
         inflects = is_kana & ~lexicon.flags(_PARTICLES.__contains__, lexicon.initials)
         is_han = lexicon.is_unspaced[types]
         roles[is_han & ~np.roll(is_han, 1) & np.roll(inflects[types], -1)] = Role.OTHER
-        roles[lexicon.among(_CONJUNCTIONS)[types] & np.roll(is_kana[types], -1)] = Role.OTHER
+        is_opener = lexicon.among(set(CONJUNCTION_OPENERS))[types]
+        roles[is_opener & np.roll(is_kana[types], -1)] = Role.OTHER
     return tags, roles
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from ..common.ml.networks import Features
-from ..common.text.ragged import columns, expand, find, group_max, pick, shares
+from ..common.text.ragged import columns, expand, find, group_max, pair_keys, pick, shares
 from .context import Reading
-from .shortlist import OPENING_TOKENS, Shortlist, pair_keys
+from .shortlist import OPENING_TOKENS, Shortlist
 from .tags import Role, Tag
 
 _SECTION_VECTOR_WIDTH, _TEXT_VECTOR_WIDTH = 24, 12

@@ -99,6 +99,11 @@ def _length(doc: Doc) -> int:
     return doc[-1].idx + len(doc[-1].text_with_ws) if len(doc) else 0
 
 
+def detects_language(nlp: Language) -> bool:
+    """Whether a pipeline finds each text's language, in place of having one of its own."""
+    return getattr(nlp.tokenizer, "detects_language", False)
+
+
 def profile_of(doc: Doc) -> Profile:
     """Return the profile of the `Doc`'s language, or of its text's if that is to be detected."""
     if doc.user_data.get(_LANGUAGE_KEY) == "":

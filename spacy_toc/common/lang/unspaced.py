@@ -7,8 +7,9 @@ import re
 
 import numpy as np
 
-# A compound, or one character. "又", "及", "並" and "且" open conjunctions.
-_JAPANESE_WORD = re.compile(r"(?:(?![又及並且])[\u3400-\u9fff々])+|.", re.S)
+CONJUNCTION_OPENERS = "又及並且"  # With the kana after them, as in "又は".
+# A compound, or one character.
+_JAPANESE_WORD = re.compile(rf"(?:(?![{CONJUNCTION_OPENERS}])[\u3400-\u9fff々])+|.", re.S)
 
 
 def chinese_bounds(text: str) -> np.ndarray:

@@ -53,6 +53,19 @@ def renumber(ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return ordered[runs[:-1]], places
 
 
+def pair_keys(groups: np.ndarray, ids: np.ndarray) -> np.ndarray:
+    """Return one number for each pair, which sorts by group and then by id."""
+    return (groups.astype(np.int64) << 32) + ids
+
+
+def traced_bounds(origins: list[int]) -> list[int]:
+    """Return the bounds of the runs up to the last place, from where the run to each one starts."""
+    found = [len(origins) - 1]
+    while found[-1]:
+        found.append(origins[found[-1]])
+    return found[::-1]
+
+
 def best_within(scores: np.ndarray, costs: np.ndarray, budget: float) -> np.ndarray:
     """Return, in rising order, the best items up to the first that reaches the budget."""
     most = min(len(scores), 16 + int(2 * budget * len(costs) / costs.sum()))
