@@ -75,5 +75,6 @@ class Bags:
             steps = np.arange(lengths[rows].max(initial=0))
             entries = self.bounds[rows, None] + steps
             own = weights.take(entries, mode="clip") * (steps < lengths[rows, None])
-            sums[rows] = (own[:, None] @ vectors[self.terms.take(entries, mode="clip")])[:, 0]
+            meanings = vectors.take(self.terms.take(entries, mode="clip"), axis=0)
+            sums[rows] = (own[:, None] @ meanings)[:, 0]
         return sums

@@ -5,7 +5,7 @@ import numpy as np
 from spacy_toc.common.lang import english
 from spacy_toc.common.ml.networks import Features
 from spacy_toc.common.ml.vectors import project
-from spacy_toc.common.text.ragged import columns, expand, lengths_of, owners_of, runs_of
+from spacy_toc.common.text.ragged import columns, expand, lengths_of, owners_of, renumber, runs_of
 
 from ..index.bags import Bags
 from ..index.index import Index
@@ -70,7 +70,7 @@ def _shares_of_the_query(inquiry: Inquiry) -> np.ndarray:
     trails = [headings.own[sentences]]
     for _ in range(_DEEPEST_TRAIL - 1):
         trails.append(headings.parents[trails[-1]])
-    distinct, which = np.unique(np.array(trails) % len(headings.parents), return_inverse=True)
+    distinct, which = renumber(np.concatenate(trails) % len(headings.parents))
     in_headings = _matches(inquiry, *headings.bags.take(distinct).compact())
     for number, keyword in enumerate(keywords):
         if keyword.is_verbatim:
@@ -88,8 +88,9 @@ def _shares_of_the_query(inquiry: Inquiry) -> np.ndarray:
     scopes += [join(own, heading), join(own, trail), join(paragraph, trail)]
 
     weights = _weightings(inquiry, own[0])
-    shares = np.stack(scopes, axis=1).swapaxes(2, 3) @ weights.T.astype(np.float32)
-    return np.concatenate([shares, (shares - shares.max(axis=2, keepdims=True))[..., :1]], axis=3)
+    shares = weights.astype(np.float32) @ np.stack(scopes, axis=1)
+    behind = shares[:, :, :1] - shares[:, :, :1].max(axis=3, keepdims=True)
+    return np.concatenate([shares, behind], axis=2).swapaxes(2, 3)
 
 
 def _weightings(inquiry: Inquiry, matches: np.ndarray) -> np.ndarray:
@@ -117,8 +118,9 @@ def _matches(inquiry: Inquiry, bags: Bags, terms: np.ndarray) -> np.ndarray:
         for term, value in keyword.forms.items():
             place = terms.searchsorted(term)
             row[place] = value * (place < len(terms) and terms[place] == term) or row[place]
-    cosines = np.array([k.meaning for k in keywords]) @ inquiry.index.term_vectors[terms].T
-    likeness[1, :, :-1] = np.clip((cosines - _UNRELATED) / (_ALIKE - _UNRELATED), 0, 1)
+    vectors = inquiry.index.term_vectors.take(terms, axis=0)
+    cosines = np.array([keyword.meaning for keyword in keywords]) @ vectors.T
+    likeness[1, :, :-1] = np.minimum((cosines - _UNRELATED) / (_ALIKE - _UNRELATED), 1)
     likeness[1] = likeness.max(axis=0)
     entries = likeness.take(np.append(bags.terms, len(terms)), axis=2)
     return np.maximum.reduceat(entries, bags.bounds[:-1], axis=2) * (lengths_of(bags.bounds) > 0)

@@ -21,7 +21,6 @@ _BY_IDF = [f"keywords {window}" for window in WINDOWS]
 _BY_RARITY = [f"rare keywords {window}" for window in WINDOWS]
 _BY_EMPHASIS = [f"{kind} keywords {window}" for kind in EMPHASES for window in WINDOWS[:4]]
 _COVERAGE = [f"share of the query {window}" for window in WINDOWS[:3]]
-_AT_ONCE = 8192  # Sentences.
 _SUBJECT = 5  # Positions at the start of a sentence.
 
 
@@ -129,17 +128,17 @@ def _meaning(inquiry: Inquiry) -> Iterator[Block]:
 
 def _form(inquiry: Inquiry) -> Iterator[Block]:
     names, table = inquiry.index.keep("form", lambda: _form_table(inquiry.index))
-    yield names, table[inquiry.focus.sentences].T
+    index, sentences = inquiry.index, inquiry.focus.sentences
+    yield names, table[sentences].T
+    before = index.passage_vectors[index.passages[sentences - 1]]
+    around = np.array([before, index.source_vectors[index.sources[sentences]]])
+    yield ["follows on", "typical of its source"], np.einsum("ij,kij->ki", inquiry.vectors, around)
 
 
 def _form_table(index: Index) -> tuple[list[str], np.ndarray]:
     bags, sizes = index.bags, lengths_of(index.bags.bounds)
     source_words = index.source_words[index.sources]
     below = source_words - index.depths - index.sentences.costs
-    before, cosines = np.roll(index.passages, 1), np.zeros((2, len(sizes)), np.float32)
-    for rows in np.array_split(np.arange(len(sizes)), 1 + len(sizes) // _AT_ONCE):
-        others = index.passage_vectors[before[rows]], index.source_vectors[index.sources[rows]]
-        cosines[:, rows] = np.einsum("ij,kij->ki", index.sentence_vectors(rows), np.array(others))
     features = index.form | {
         "content words": sizes / lengths_of(index.bounds).clip(1),
         "rare words": bags.row_sums(index.rarity[bags.terms]) / (sizes + 1),
@@ -147,8 +146,6 @@ def _form_table(index: Index) -> tuple[list[str], np.ndarray]:
         "early in the source": 1 / (1 + index.depths / 250),
         "end of the source": 1 / (1 + below / 100),
         "length of the source": np.log(source_words.clip(20, 3000)),
-        "follows on": cosines[0],
-        "typical of its source": cosines[1],
     }
     return list(features), np.column_stack([f.astype(np.float32) for f in features.values()])
 

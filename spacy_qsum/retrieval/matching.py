@@ -58,7 +58,7 @@ def passage_hits(
     index: Index, positions: np.ndarray, likeness: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return the passages that have a keyword, and how often each does."""
-    passages = index.passage_at[positions]
+    passages = index.passage_at.take(positions)
     runs = runs_of(passages)[:-1]
     return passages[runs], np.add.reduceat(likeness, runs)
 

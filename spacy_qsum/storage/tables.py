@@ -20,7 +20,7 @@ from .container import Reader, Writer
 from .documents import JoinedText
 
 # Raise it whenever what an `Index` holds changes. Older tables are then made again when opened.
-TABLES_VERSION = 1
+TABLES_VERSION = 2
 _CLASSES = {
     kind.__name__: kind for kind in (Index, Prose, Lexicon, Sentences, Terms, Headings, Bags)
 }

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..common.ml.layers import multiply
+from ..common.ml.vectors import multiply
 
 _UNIT_WINDOWS = np.array([1, 2, 3, 5, 8])
 _WORD_WINDOWS = np.array([120, 300, 700, 1500, 3500])

@@ -144,11 +144,10 @@ class _Walk:
         links, others = self.lattice.links_of(node)
         linked = self.linked[links, self.choices[: len(self.scores), others]].sum(axis=1)
         totals = (self.scores[:, None] + self.own[node] + linked).ravel()
-        best = np.argsort(-totals, kind="stable")[: len(self.choices)]
-        self.scores = totals[best][np.isfinite(totals[best])]
-        rows, choices = np.divmod(
-            np.resize(best[: len(self.scores)], len(self.choices)), CANDIDATES
-        )
+        best = (-totals).argsort(kind="stable")[: len(self.choices)]
+        best = best[totals[best] > -np.inf]
+        self.scores = totals[best]
+        rows, choices = np.divmod(best.take(np.arange(len(self.choices)), mode="wrap"), CANDIDATES)
         self.choices[:, self._settled : node] = self.choices[rows, self._settled : node]
         self.choices[:, node] = choices
         if node % 64 == 0:

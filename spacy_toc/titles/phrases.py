@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..common.text.ragged import best_first, columns, expand, group_min, pair_keys, pick, shares
+from ..common.text.ragged import best_first, columns, expand, group_min, pick, shares, tally
 from .grammar import heading_spans
 from .shortlist import Shortlist
 from .tags import Role
@@ -48,10 +48,7 @@ class SectionPhrases:
         """`chances` holds each shortlisted word's chance of being in the title."""
         self.words, text, tree = words, words.text, words.tree
         uses, text_counts = _find_uses(words, chances)
-        keys, groups, counts = np.unique(
-            pair_keys(uses.sections, uses.phrases), return_inverse=True, return_counts=True
-        )
-        firsts = group_min(groups, np.arange(len(groups)), len(keys))
+        keys, groups, counts, firsts = tally(uses.sections * len(text_counts) + uses.phrases)
         left, right = text.left[uses.starts], text.right[uses.ends - 1]
         is_whole = (left != Role.NOUN) & (left != Role.MODIFIER) & (right != Role.NOUN)
         whole_counts = np.bincount(groups, is_whole, len(keys))

@@ -95,7 +95,7 @@ class Proposals:
             in_order = phrases.ends[firsts] + 1 < phrases.starts[seconds]
             yield self._join(Kind.AND, firsts[in_order], text.and_, seconds[in_order])
 
-        is_aspect = text.among(phrasebook.aspects)[tokens[:, 0]] & (lengths == 1)
+        is_aspect = text.among(phrasebook.aspects, tokens[:, 0]) & (lengths == 1)
         heads = self._best(is_aspect & (phrases.right[:, Role.OF] > 0), _OF_HEADS)
         firsts, seconds = self._pairs(heads, self._best(plain & bare, _OF_TAILS))
         yield self._join(Kind.OF, firsts, text.of, seconds)
@@ -105,7 +105,7 @@ class Proposals:
         text, phrases = self.text, self.phrases
         tokens = phrases.tokens.copy()
         last = np.arange(phrases.size), phrases.ends - phrases.starts - 1
-        tags, plurals = text.tags[tokens[last]], text.plurals()[text.stems[tokens[last]]]
+        tags, plurals = text.tags[tokens[last]], text.plurals(tokens[last])
         countable = (tags == Tag.NOUN) & (plurals >= 0)
         tokens[last] = np.where(countable, plurals, tokens[last])
         with_article = phrases.left[:, [Role.THE, Role.A]].sum(axis=1) * phrases.counts

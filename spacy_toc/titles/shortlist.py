@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..common.text.ragged import best_first, bounds, expand, find, group_max, group_min, pair_keys
+from ..common.text.ragged import best_first, bounds, expand, find, group_max, pair_keys, tally
 from . import untagged
 from .tags import Role
 from .text import TitleText
@@ -28,11 +28,11 @@ class StemCounts:
         owners, ranks = expand(before[tree.starts], before[tree.ends])
         self._first_uses = bounds(owners, tree.size + 1)[:-1] - before[tree.starts]
         self.use_tokens = np.flatnonzero(is_content)[ranks]
-        self.keys, self.use_entries, self.counts = np.unique(
-            pair_keys(owners, text.stems[self.use_tokens]), return_inverse=True, return_counts=True
-        )
-        self.firsts = group_min(self.use_entries, self.use_tokens, len(self.keys))
-        self.sections, self.stems = self.keys >> 32, self.keys & 0xFFFFFFFF
+        found = tally(owners * text.stem_count + text.stems[self.use_tokens])
+        self.use_entries, self.counts = found.places, found.counts
+        self.firsts = self.use_tokens[found.firsts]
+        self.sections, self.stems = np.divmod(found.ids, text.stem_count)
+        self.keys = pair_keys(self.sections, self.stems)
         self.parents = self.find(tree.parents[self.sections], self.stems)
         has_parent = (self.sections < tree.size) & (self.parents >= 0)
         self.children_using = np.bincount(self.parents[has_parent], minlength=len(self.keys))

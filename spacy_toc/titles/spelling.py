@@ -8,7 +8,7 @@ from itertools import count
 import numpy as np
 
 from ..common.lang.profile import Profile
-from ..common.text.ragged import best_first
+from ..common.text.ragged import best_first, renumber
 from ..common.text.scanning import UNSPACED_SCRIPTS
 from .tags import Role, Tag
 from .text import TitleText
@@ -24,7 +24,7 @@ _FRESH_OPTIONS = 5
 
 def spell(text: TitleText, titles: np.ndarray) -> list[str]:
     """Return each row of tokens as a heading."""
-    tokens, which = np.unique(titles, return_inverse=True)
+    tokens, which = renumber(titles.ravel())
     forms = np.array(_forms(text, tokens), object)[which.reshape(titles.shape)]
     prose, inner = text.prose, titles.clip(max=text.size - 1)
     is_joined = (titles[:, 1:] < text.size) & (
@@ -49,7 +49,7 @@ def _forms(text: TitleText, tokens: np.ndarray) -> list[str]:
     opens = (text.left == Role.EDGE) | (text.left == Role.COLON)
     is_upper = (lexicon.flags(str.isupper, lexicon.forms) & (lexicon.lengths > 1))[types]
     is_shouted = is_upper & (np.roll(is_upper, 1) | np.roll(is_upper, -1))  # "ANY WARRANTY"
-    has_lower = np.bincount(lexicon.lower_ids, lexicon.flags(str.islower, lexicon.forms)) > 0
+    has_lower = np.bincount(lexicon.lower_ids, lexicon.is_lower) > 0
     is_shouted &= ((lexicon.lengths > _LONGEST_ACRONYM) | has_lower[lexicon.lower_ids])[types]
     inner_uses = np.bincount(types[~opens & ~is_shouted], minlength=len(lexicon.forms))
     used = np.flatnonzero(inner_uses)

@@ -32,7 +32,7 @@ def style_features(facts: ProposalFacts) -> Features:
     of_parts = pick(table, proposals.firsts) * (kinds != Kind.OF)[:, None]
     of_parts += pick(table, proposals.seconds)
     harmony = np.clip(np.maximum(facts.likeness, facts.separation) / _HARMONY, 0, 1)
-    has_of = text.among(["of"])[proposals.tokens].any(axis=1)
+    has_of = text.among(["of"], proposals.tokens).any(axis=1)
     is_stock, opens_text = kinds == Kind.STOCK, proposals.words.tree.starts[proposals.sections] == 0
     features = dict(zip(faults, of_parts.T)) | {
         "joined by of": kinds == Kind.OF,
@@ -40,7 +40,7 @@ def style_features(facts: ProposalFacts) -> Features:
         "unrelated pair": (kinds == Kind.AND) * (1 - harmony),  # "Advantages and stock"
         "stray article": (kinds == Kind.THE) & (facts.capitals == 0) & ~has_of,  # "The word list"
         **{name: _opens_with(proposals, words) for name, words in _WEAK_OPENINGS.items()},
-        "part of an idiom": text.among(_IDIOMS)[proposals.tokens].any(axis=1) & ~is_stock,
+        "part of an idiom": text.among(_IDIOMS, proposals.tokens).any(axis=1) & ~is_stock,
         "stock title in speech": is_stock * text.is_spoken,
         "stock title in writing": is_stock * (not text.is_spoken),
         "stock title at the opening": is_stock * (not text.is_spoken) * opens_text,
@@ -51,7 +51,7 @@ def style_features(facts: ProposalFacts) -> Features:
 
 def _opens_with(proposals: Proposals, words: str) -> np.ndarray:
     first, second = proposals.tokens[:, :2].T
-    return proposals.text.among(words.split())[np.where(first == proposals.text.the, second, first)]
+    return proposals.text.among(words.split(), np.where(first == proposals.text.the, second, first))
 
 
 def _virtues(facts: ProposalFacts) -> dict[str, np.ndarray]:
@@ -65,7 +65,7 @@ def _virtues(facts: ProposalFacts) -> dict[str, np.ndarray]:
     expected = np.bincount(words.sections, proposals.chances, words.tree.size)[sections]
     starts, last_tags = pick(phrases.starts, firsts), text.tags[proposals.tokens[facts.last]]
     is_early = text.sentences[starts] == text.sentences[words.tree.starts[sections] % text.size]
-    is_often_plural = text.plurals()[text.stems[proposals.tokens[facts.last]]] >= 0
+    is_often_plural = text.plurals(proposals.tokens[facts.last]) >= 0
     return {
         "one word": size == 1,
         "three words": size == 3,
@@ -95,7 +95,7 @@ def _phrase_faults(phrases: SectionPhrases) -> dict[str, np.ndarray]:
     lengths, tags, once = phrases.ends - phrases.starts, text.tags[tokens], phrases.counts == 1
     vagueness = np.clip((_SPECIFIC_IDF - words.idf[phrases.head_rows]) / 2, 0, 1)
     links = once * (lengths - text.is_content[tokens].sum(axis=1))
-    has_of = text.among(["of"])[tokens].any(axis=1)
+    has_of = text.among(["of"], tokens).any(axis=1)
     modifying = np.clip(2 * words.modifying[phrases.head_rows] - 1, 0, 1)
     is_cut_short = (phrases.right[:, Role.NOUN] == 1) & (lengths > 1)
     is_gerund_and_noun = (lengths == 2) & (tags[:, 0] == Tag.GERUND) & (tags[:, 1] == Tag.NOUN)

@@ -37,8 +37,8 @@ def upstream_tags(doc: Any, prose: Prose) -> np.ndarray | None:
     A compound takes the tag of its last part, and a contraction that of its first.
     """
     is_english = prose.lexicon.language.code == "en"
-    is_penn = is_english and doc.has_annotation("TAG")
-    if not len(doc) or not (is_penn or doc.has_annotation("POS")):
+    is_penn = is_english and doc.to_array("TAG").any()
+    if not (is_penn or doc.to_array("POS").any()):
         return None
     starts, tags = [0], [Tag.OTHER]
     for token in doc:
@@ -58,7 +58,7 @@ def shapes(lexicon: Lexicon) -> np.ndarray:
     shape = 2 * ~lexicon.is_alphabetic + 8 * (lexicon.hyphens > 0)
     if lexicon.is_shouted:
         return shape
-    usual = lexicon.flags(str.islower, lexicon.forms) | lexicon.flags(str.istitle, lexicon.forms)
+    usual = lexicon.is_lower | lexicon.flags(str.istitle, lexicon.forms)
     return shape + lexicon.is_capitalised + 4 * ~usual
 
 
@@ -91,7 +91,8 @@ class Tagger:
             map(self._word_ids.get, lexicon.lowers, repeat(UNKNOWN_WORD)),
             map(self._suffix_ids.get, suffixes, repeat(UNKNOWN_WORD + 1)),
         )
-        return np.stack([*(np.fromiter(row, np.int32) for row in ids), shapes(lexicon)])
+        size = len(lexicon.lowers)
+        return np.array([*(np.fromiter(row, np.int32, size) for row in ids), shapes(lexicon)])
 
     def tag(self, lexicon: Lexicon, types: np.ndarray) -> np.ndarray:
         """Return each token's `Tag`."""

@@ -115,7 +115,7 @@ class TitleText:
                 roles[np.isin(tagger, _NO_TOPIC_TAGS) & (roles <= Role.MODIFIER)] = Role.OTHER
             return tags, roles
         tags = tagger.tag(lexicon, types) if isinstance(tagger, Tagger) else tagger
-        fixed = np.fromiter(map(_ROLE_OF_WORD.get, lexicon.lowers, repeat(-1)), np.int8)
+        fixed = lexicon.look_up(_ROLE_OF_WORD, -1).astype(np.int8)
         fixed[~sound & (fixed < 0)] = Role.OTHER
         roles = np.where(fixed[types] < 0, _ROLE_OF_TAG[tags], fixed[types])
         roles[1:][(tags[:-1] == Tag.PREP) & lexicon.among(_IDIOM_NOUNS)[types[1:]]] = Role.OTHER
@@ -123,7 +123,7 @@ class TitleText:
 
     def add(self, words: Sequence[str], tags: int | Sequence[int]) -> np.ndarray:
         """Append lower-case words, and return their token indices."""
-        wanted = list(zip(words, np.broadcast_to(tags, len(words)).tolist()))
+        wanted = list(zip(words, repeat(tags) if isinstance(tags, int) else tags))
         if new := [pair for pair in dict.fromkeys(wanted) if pair not in self._added]:
             self._added.update(zip(new, count(len(self.words))))
             self._append(*zip(*new))
@@ -154,23 +154,28 @@ class TitleText:
         rows[lengths[:, None] > np.arange(LONGEST_TITLE)] = added
         return rows
 
-    def plurals(self) -> np.ndarray:
-        """For each stem that the text often puts in the plural, a plural token; else -1."""
+    def plurals(self, tokens: np.ndarray) -> np.ndarray:
+        """For each token whose stem the text often puts in the plural, a plural one; else -1."""
+        return self._plurals.take(self.stems[tokens], mode="clip")
+
+    @cached_property
+    def _plurals(self) -> np.ndarray:
+        """By stem. The last is for all that are added later."""
         plural, singular = (
             np.flatnonzero(self.tags[: self.size] == tag) for tag in (Tag.PLURAL, Tag.NOUN)
         )
         singular = singular[self.right[singular] != Role.NOUN]
-        tokens = np.full(self.stem_count, -1)
+        tokens = np.full(self.stem_count + 1, -1)
         plural = plural[~self.is_capitalised[plural]]
         np.maximum.at(tokens, self.stems[plural], plural)
         counts = [
-            np.bincount(self.stems[uses], minlength=self.stem_count) for uses in (plural, singular)
+            np.bincount(self.stems[uses], minlength=len(tokens)) for uses in (plural, singular)
         ]
         return np.where(3 * counts[0] >= counts[1], tokens, -1)
 
     def context_ids(self, tokens: np.ndarray) -> np.ndarray:
         """Identify tokens by their stem if it is common, else by their tag or their punctuation."""
-        tokens = np.clip(tokens, 0, self.size - 1)
+        tokens = np.minimum(np.maximum(tokens, 0), self.size - 1)
         if self.reads_forms and self.prose.lexicon.language.is_trained:
             return ENGLISH_IDS + self._form_ids[self.prose.types[tokens]]
         rows = self.prose.lexicon.table_rows[self.stems[tokens]]
@@ -182,11 +187,11 @@ class TitleText:
     def _form_ids(self) -> np.ndarray:
         return untagged.form_ids(self.prose.lexicon)
 
-    def among(self, words: Iterable[str]) -> np.ndarray:
-        """Mark the tokens that are one of the lower-case `words`."""
+    def among(self, words: Iterable[str], tokens: np.ndarray | None = None) -> np.ndarray:
+        """Mark those of some tokens, or of all, that are one of the lower-case `words`."""
         marks = np.zeros(len(self.lowers), bool)
         marks[[self._word_ids[word] for word in words if word in self._word_ids]] = True
-        return marks[self.words]
+        return marks.take(self.words if tokens is None else self.words.take(tokens))
 
     def says_little(self) -> np.ndarray:
         """Mark the tokens that cannot carry a title alone: single letters and speakers' names."""

@@ -20,6 +20,7 @@ _ROLE_WORDS = (
     "however although previous unknown", "example examples instance", "conclusion summary overall",
     "install installed", "see refer", "% ( )",
 )  # fmt: skip
+_ROLE_CLASSES = {word: n for n, listed in enumerate(_ROLE_WORDS, 1) for word in listed.split()}
 _LANGUAGES = "de", "fr", "es", "pt", "it", "ru", "zh", "ja"  # Saved weights depend on the order.
 _EPSILON = 1e-6
 
@@ -211,10 +212,7 @@ def _announced(words: Shortlist) -> np.ndarray:
 def _role_signs(words: Shortlist) -> np.ndarray:
     """How much of each section is each class of word that marks methods, terms or thanks."""
     text, tree, lexicon = words.text, words.tree, words.text.prose.lexicon
-    classes = np.zeros(len(lexicon.words), np.int8)
-    for number, listed in enumerate(_ROLE_WORDS, 1):
-        classes[lexicon.among(set(listed.split()))] = number
-    found = classes[text.prose.types]
+    found = lexicon.look_up(_ROLE_CLASSES).take(text.prose.types)
     marked = np.flatnonzero(found)
     sections, which = expand(*marked.searchsorted((tree.starts[:-1], tree.ends[:-1])))
     kinds = len(_ROLE_WORDS)

@@ -113,7 +113,7 @@ def profile_of(doc: Doc) -> Profile:
 
 def marks_of(doc: Doc, upstream: Set[str]) -> Marks:
     """Return those of the `Doc`'s own tokens and sentences that are to be used, as offsets."""
-    has_sentences = "sentences" in upstream and len(doc) > 1 and doc.has_annotation("SENT_START")
+    has_sentences = "sentences" in upstream and doc.to_array(SENT_START)[1:].any()
     if not has_sentences and "tokens" not in upstream:
         return Marks()
     starts, lengths, opens = doc.to_array([IDX, LENGTH, SENT_START]).astype(np.int64).T

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from thinc.api import Linear, Model, NumpyOps, Relu, chain
 
-_ONE_THREAD = 1 << 18  # OpenBLAS shares out larger products, which costs more than it saves.
+from .vectors import multiply
 
 
 class Rows(NamedTuple):
@@ -21,29 +21,15 @@ class Rows(NamedTuple):
 
 
 class _SingleThreadOps(NumpyOps):
-    """Multiplies by NumPy, which is faster than thinc's BLIS, in pieces too small for threads."""
+    """Works by NumPy, whose BLAS is three times as fast as thinc's BLIS."""
 
     def gemm(
         self, x: Any, y: Any, out: Any = None, trans1: bool = False, trans2: bool = False
     ) -> Any:
-        y = np.ascontiguousarray(y.T if trans2 else y)
-        if trans1:  # A gradient's sum over all rows, which cannot be cut up by rows.
-            return np.matmul(x.T, y, out=out)
-        return multiply(x, y, out)
+        return multiply(x.T if trans1 else x, y.T if trans2 else y, out)
 
-
-def multiply(x: np.ndarray, y: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
-    """Return `x @ y`, worked out a few rows at a time, so that BLAS wakes no other thread."""
-    y = np.ascontiguousarray(y)
-    out = np.empty((len(x), y.shape[1]), np.float32) if out is None else out
-    step = max(8, _ONE_THREAD // max(y.size, 1))
-    if whole := len(x) - len(x) % step:
-        pieces = whole // step, step
-        np.matmul(
-            x[:whole].reshape(*pieces, len(y)), y, out=out[:whole].reshape(*pieces, y.shape[1])
-        )
-    np.matmul(x[whole:], y, out=out[whole:])
-    return out
+    def relu(self, X: Any, inplace: bool = False) -> Any:
+        return np.maximum(X, 0, out=X if inplace else None)
 
 
 def on_one_core(model: Model) -> Model:

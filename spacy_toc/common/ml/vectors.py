@@ -1,6 +1,13 @@
 """Operations on rows of numbers."""
 
+from functools import cache
+from threading import Lock
+
 import numpy as np
+from threadpoolctl import ThreadpoolController
+
+_ONE_THREAD = 1 << 18  # Multiplications. OpenBLAS shares out no smaller product.
+_limiting = Lock()  # The limit is the process's: two at once would restore the wrong one.
 
 
 def by_highest(values: np.ndarray) -> np.ndarray:
@@ -13,9 +20,22 @@ def unit_length(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.sqrt(np.einsum("...i,...i", vectors, vectors) + 1e-12)[..., None]
 
 
+def multiply(x: np.ndarray, y: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
+    """Return `x @ y`, on one core: at our sizes, BLAS's threads cost more than they save."""
+    if len(x) * y.size <= _ONE_THREAD:
+        return np.matmul(x, y, out=out)
+    with _limiting, _blas().limit(limits=1):
+        return np.matmul(x, y, out=out)
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
+
+
 def project(vectors: np.ndarray, direction: np.ndarray) -> np.ndarray:
-    """Multiply rows by a vector. `@` would wake BLAS's threads, which cost more than they save."""
-    return np.einsum("ij,j->i", vectors, direction.astype(vectors.dtype))
+    """Multiply rows by a vector, in their own precision."""
+    return multiply(vectors, direction.astype(vectors.dtype))
 
 
 def sigmoid(logits: np.ndarray) -> np.ndarray:

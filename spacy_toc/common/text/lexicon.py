@@ -3,10 +3,10 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from functools import cached_property
-from itertools import count, repeat
-from operator import itemgetter
+from itertools import count
+from operator import itemgetter, methodcaller
 
 import numpy as np
 
@@ -44,20 +44,37 @@ class Lexicon:
         """Apply `test` to one of the lists, giving a mask over the types."""
         return np.fromiter(map(test, strings), bool, len(self.words))
 
+    def odd_flags(self, test: Callable[[str], object], strings: Sequence[str]) -> np.ndarray:
+        """The same as `flags`, and quicker, for a test that no alphabetic type passes."""
+        return self._of_odd(test, strings, bool)
+
     def among(self, words: Set[str]) -> np.ndarray:
         """Mark the types whose lower case is one of `words`."""
+        if not (found := self.lower_index.keys() & words):
+            return np.zeros(len(self.words), bool)
         marks = np.zeros(len(self.lower_index), bool)
-        marks[[self.lower_index[word] for word in self.lower_index.keys() & words]] = True
-        return marks[self.lower_ids]
+        marks.put([self.lower_index[word] for word in found], True)
+        return marks.take(self.lower_ids)
 
-    def _refine(
-        self, known: np.ndarray, test: Callable[[str], object], strings: list[str]
+    def look_up(self, numbers: Mapping[str, int], default: int = 0) -> np.ndarray:
+        """Return the number that each type's lower case has."""
+        few, many = sorted((numbers, self.lower_index), key=len)
+        found = list(filter(many.__contains__, few))
+        values = np.full(len(self.lower_index), default, np.int32)
+        values.put([self.lower_index[word] for word in found], [numbers[word] for word in found])
+        return values.take(self.lower_ids)
+
+    def _of_odd(
+        self, function: Callable[[str], object], strings: Sequence[str], dtype: type
     ) -> np.ndarray:
-        """Add to `known` the types that pass a slow test, which no alphabetic one needs."""
-        others = np.flatnonzero(~self.is_alphabetic)
-        refined = known.copy()
-        refined[others] = [bool(test(strings[other])) for other in others.tolist()]
-        return refined
+        values: np.ndarray = np.zeros(len(self.words), dtype)
+        odd = map(strings.__getitem__, self._odd.tolist())
+        values[self._odd] = np.fromiter(map(function, odd), dtype, len(self._odd))
+        return values
+
+    @cached_property
+    def _odd(self) -> np.ndarray:
+        return (~self.is_alphabetic).nonzero()[0]
 
     @cached_property
     def written(self) -> frozenset[str]:
@@ -67,7 +84,7 @@ class Lexicon:
     @cached_property
     def is_word(self) -> np.ndarray:
         """Whether the token has a letter."""
-        return self._refine(self.is_alphabetic, _HAS_LETTER.search, self.forms)
+        return self.is_alphabetic | self.odd_flags(_HAS_LETTER.search, self.forms)
 
     @cached_property
     def is_alphabetic(self) -> np.ndarray:
@@ -82,7 +99,7 @@ class Lexicon:
     @cached_property
     def hyphens(self) -> np.ndarray:
         """The number of hyphens in each of `forms`."""
-        return np.fromiter(map(str.count, self.forms, repeat("-")), int, len(self.forms))
+        return self._of_odd(methodcaller("count", "-"), self.forms, int)
 
     @cached_property
     def initials(self) -> str:
@@ -98,12 +115,19 @@ class Lexicon:
             is_elided = word.endswith("'") and word in stops  # "l'", "dell'"
             return is_elided or word.split("'")[0] in stops or word.endswith("n't")
 
-        return self._refine(self.among(stops), is_contracted, self.lowers)
+        marks = self.among(stops)
+        marks[self._odd] = self.odd_flags(is_contracted, self.lowers)[self._odd]
+        return marks
 
     @cached_property
     def is_capitalised(self) -> np.ndarray:
         """Whether the token starts with a capital."""
         return self.flags(str.isupper, self.initials)
+
+    @cached_property
+    def is_lower(self) -> np.ndarray:
+        """Whether the token has small letters and no capital."""
+        return self.flags(str.islower, self.forms)
 
     @cached_property
     def is_unspaced(self) -> np.ndarray:

@@ -92,7 +92,7 @@ def analyse(
     sizes = np.diff(firsts, prepend=0, append=len(tokens.starts))
     owners = np.arange(-1, len(blocks), dtype=np.int32).repeat(sizes)
     kept = tokens.starts < block_ends[owners]
-    kept &= ~lexicon.flags(str.isspace, tokens.words)[tokens.types]
+    kept &= ~lexicon.odd_flags(str.isspace, tokens.words)[tokens.types]
     types, starts, owners = tokens.types[kept], tokens.starts[kept], owners[kept]
     ends = starts + np.fromiter(map(len, tokens.words), np.int32, len(tokens.words))[types]
 

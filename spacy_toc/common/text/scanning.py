@@ -31,7 +31,7 @@ _ELISION = (
 )
 # A piece is a token with the space that follows it, or other white space: spaCy's convention.
 _PIECE = re.compile(
-    r"[A-Za-z]+ |[,.] |"  # Only a short cut, which halves the time.
+    r"[A-Za-z]+(?: |(?=[,.]\s))|[,.] |"  # Only a short cut, which halves the time.
     rf"{_ELISION}|"
     rf"(?:(?:[A-Za-z]\.){{2,}}(?![a-z])|{_LETTER}+(?:{_JOINT}{_LETTER}+)*(?:\+\+|(?<=\b[CF])#)?"
     rf"|\.\.+|--+|[{_KANA[0]}]+|[{_KANA[1]}]+|\S) ?|\s+"

@@ -1,7 +1,7 @@
 """Find sentence starts in arrays of tokens."""
 
 import re
-from operator import itemgetter
+from operator import methodcaller
 
 import numpy as np
 
@@ -14,7 +14,8 @@ _CLOSERS = frozenset("\"'”’)]»」』）")
 _MOST_CLOSERS = 3
 _LONGEST_ITEM = 60  # Tokens.
 _COUNTED = BEFORE_LETTERS | BEFORE_NUMBERS | {"page", "chapter", "to", "of", "is", "and", "or"}
-_SUPERSCRIPTS = "⁰¹²³⁴-⁹"
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_MARK_OPENERS = f"[*†‡{_SUPERSCRIPTS}"
 _NOTE_MARKS = re.compile(
     r"[.!?][\"'”’)]{0,2}((?:\[(?:[\d, –-]{1,20}|[a-z]|(?:note|nb) \d+|citation needed)\])+"
     rf"|[{_SUPERSCRIPTS}][{_SUPERSCRIPTS},˒⁻]*|[*†‡]{{1,2}})(?=\s+[^\sa-z]|\s*$)"
@@ -28,8 +29,8 @@ def sentence_openings(
     size = len(types)
     opens = np.zeros(size + 1, bool)
     opens[block_starts] = opens[size] = True
-    is_end = lexicon.among(_ENDS) | lexicon.flags(".".__eq__, map(itemgetter(-1), lexicon.words))
-    is_closer = lexicon.flags(_CLOSERS.__contains__, lexicon.initials)
+    is_end = lexicon.among(_ENDS) | lexicon.odd_flags(methodcaller("endswith", "."), lexicon.words)
+    is_closer = lexicon.odd_flags(_CLOSERS.__contains__, lexicon.initials)
 
     marks = np.flatnonzero(is_end[types])
     nexts = marks + 1
@@ -71,7 +72,8 @@ def sentence_openings(
 
 def note_marks(text: str, starts: np.ndarray, excluded: np.ndarray) -> np.ndarray:
     """Return the first token and the end of each mark after a sentence: ".[4]" or ".⁴"."""
-    found = [match.span(1) for match in _NOTE_MARKS.finditer(text)]
+    may_have = any(map(text.__contains__, _MARK_OPENERS))  # Far quicker than the pattern.
+    found = [match.span(1) for match in _NOTE_MARKS.finditer(text)] if may_have else []
     spans = np.array(found, np.int64).reshape(-1, 2)
     marks = starts.searchsorted(spans)
     is_prose = marks[:, 0] < marks[:, 1]
