@@ -37,8 +37,8 @@ def annotate(
     check_output(output, [file], force=force)
     with naming(file):
         data = unzipped(read_bytes(file))
-        annotated = _writer(detect_format(data, file, encoding)[0], data, encoding)
-        document = told(parse_document(data, file, encoding, times=False))
+        annotated, read = _writer(detect_format(data, file, encoding)[0], data, encoding)
+        document = told(parse_document(data, file, encoding, times=False, read=read))
     settings = Settings(model, lang, ignore_headings, max_depth, sections, min_words, max_words)
     outliner = Outliner(settings)
     with naming(file):
@@ -52,14 +52,17 @@ def annotate(
         note(f"{output}: {generated} of {len(contents.sections)} headings are generated")
 
 
-def _writer(kind: str, data: bytes, encoding: str | None) -> Callable[[Any], bytes]:
+def _writer(kind: str, data: bytes, encoding: str | None) -> tuple[Callable[[Any], bytes], Any]:
+    """Also return the document, if the writer has had to read it."""
     from ..render import annotation
     from ..render.editing import TextFile
 
     if kind == "pdf":
+        from ..common.readers.pdf import read_with_lines
         from ..render.bookmarks import annotate_pdf
 
-        return partial(annotate_pdf, data)
+        document, lines = read_with_lines(data)
+        return partial(annotate_pdf, data, document, lines), document
     writers: dict[str, Callable[..., bytes]] = {
         "plain": annotation.annotate_plain,
         "markdown": annotation.annotate_markdown,
@@ -68,4 +71,4 @@ def _writer(kind: str, data: bytes, encoding: str | None) -> Callable[[Any], byt
     }
     if kind not in writers:
         raise InputError("only plain text, Markdown, reStructuredText and PDF can be annotated")
-    return partial(writers[kind], TextFile(data, encoding))
+    return partial(writers[kind], TextFile(data, encoding)), None

@@ -8,7 +8,7 @@ import numpy as np
 from ..common.ml.vectors import unit_length
 
 _MOST_ITEMS = 1200  # More passages are first gathered into so many bundles, to keep time linear.
-_ROUNDS = 4
+_ROUNDS, _SKETCH = 4, 1024
 _BORROWED = 0.6  # From a neighbour that a passage surely goes on from.
 _OWN_STYLE = 0.7  # The share of its author's habits that is taken out of a passage's vector.
 _ELSEWHERE = 0.08  # Off the likeness of two passages that lie apart in one document.
@@ -67,7 +67,7 @@ def _tree(items: Items, rows: np.ndarray, sections: int | None, depth: int | Non
     weights = np.sqrt(items.words[rows].clip(20, 400)).astype(np.float32)
     bundles = _bundle(vectors) if len(rows) > _MOST_ITEMS else np.arange(len(rows))
     masses = np.bincount(bundles, weights)
-    means = _sums(vectors * weights[:, None], bundles)[1] / masses[:, None]
+    means = _sums(vectors * weights[:, None], bundles)[1] / masses[:, None].astype(np.float32)
     likeness = means @ means.T
     close = _diffused(likeness, _NEAR)
     if len(rows) <= _MOST_ITEMS:  # An author takes a subject up in one place, as a rule.
@@ -111,13 +111,18 @@ def _diffused(likeness: np.ndarray, reach: tuple[int, float]) -> np.ndarray:
     links = likeness - np.diag(likeness.diagonal())
     links *= links >= np.sort(links, axis=1)[:, [-min(nearest, len(links))]].clip(0)
     mixing = np.eye(len(links)) + strength * (links + links.T) / 2
-    mixed = mixing @ likeness @ mixing.T
+    mixing = mixing.astype(np.float32)
+    mixed = mixing @ likeness.astype(np.float32) @ mixing.T
     lengths = np.sqrt(mixed.diagonal()) + 1e-9
     return mixed / np.outer(lengths, lengths)
 
 
 def _bundle(vectors: np.ndarray) -> np.ndarray:
     """A few rounds of spherical k-means, from evenly spaced passages."""
+    blocks = np.array_split(vectors, range(_SKETCH, vectors.shape[1], _SKETCH), axis=1)
+    vectors = blocks[0].copy()
+    for block in blocks[1:]:  # The columns are hashed already, so they can be folded.
+        vectors[:, : block.shape[1]] += block
     centres = vectors[np.linspace(0, len(vectors) - 1, _MOST_ITEMS).astype(int)]
     for _ in range(_ROUNDS):
         parts = np.array_split(vectors, 1 + len(vectors) // 4096)

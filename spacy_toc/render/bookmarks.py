@@ -17,8 +17,7 @@ from pypdf.generic import (
     create_string_object,
 )
 
-from ..common.document.layout import Layout
-from ..common.readers.pdf import read_with_lines
+from ..common.document.layout import Document, Layout
 from ..common.readers.pdf.extraction import count_bookmarks
 from ..common.readers.pdf.lines import Line
 from ..common.runtime.errors import InputError
@@ -37,9 +36,8 @@ class _Item:
             yield from child.descendants()
 
 
-def annotate_pdf(data: bytes, contents: Contents) -> bytes:
-    """Add a bookmark for each section that has none."""
-    document, lines = read_with_lines(data)
+def annotate_pdf(data: bytes, document: Document, lines: list[Line], contents: Contents) -> bytes:
+    """Add a bookmark for each section that has none. Give what `read_with_lines` returned."""
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # It reports each flaw that it mends.
     try:
         update = Update(data)

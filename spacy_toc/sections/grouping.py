@@ -1,6 +1,7 @@
 """Dissolve the generated parents whose children have no more in common than any other sections."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -30,7 +31,8 @@ def without_loose_parents(prose: Prose, headings: Sequence[Heading], end: int) -
     for number, (start, depth, _) in enumerate(headings):
         while dissolved and dissolved[-1] >= depth:
             dissolved.pop()
-        following = next((h.start for h in headings[number + 1 :] if h.depth <= depth), None)
+        later = map(headings.__getitem__, range(number + 1, len(headings)))
+        following = next((h.start for h in later if h.depth <= depth), None)
         first, last = leaf_at[start], len(starts) if following is None else leaf_at[following]
         if last - first > 1 and not _belong_together(vectors, first, last):
             dissolved.append(depth)
@@ -50,14 +52,17 @@ def _belong_together(vectors: np.ndarray, first: int, last: int) -> bool:
 
 def _leaf_vectors(prose: Prose, edges: list[int]) -> np.ndarray:
     """TF-IDF over the leaves."""
-    bounds, size, lexicon = prose.starts.searchsorted(edges), len(edges) - 1, prose.lexicon
-    tokens = np.arange(bounds[0], bounds[-1])
-    owners = np.arange(size).repeat(np.diff(bounds))
-    is_content = (lexicon.is_word & ~lexicon.is_stop)[prose.types[tokens]]
-    keys = owners[is_content] * len(lexicon.stems) + prose.stems[tokens[is_content]]
-    keys, counts = np.unique(keys, return_counts=True)
-    owners, stems = np.divmod(keys, len(lexicon.stems))
-    weights = np.sqrt(counts) * np.log((size + 1) / np.bincount(stems)[stems])
-    signs = 1 - 2 * (stems // _WIDTH % 2)  # So that stems that share a column add no likeness.
-    cells = np.bincount(owners * _WIDTH + stems % _WIDTH, signs * weights, size * _WIDTH)
-    return unit_length(cells.reshape(size, _WIDTH).astype(np.float32))
+    bounds, lexicon = prose.starts.searchsorted(edges).tolist(), prose.lexicon
+    is_content = lexicon.is_word & ~lexicon.is_stop
+    leaves = (prose.types[first:last] for first, last in pairwise(bounds))
+    bags = [
+        np.unique(lexicon.stem_ids[types[is_content[types]]], return_counts=True)
+        for types in leaves
+    ]
+    spread = np.bincount(np.concatenate([stems for stems, _ in bags]), minlength=1)
+    # Signs, so that stems that share a column add no likeness.
+    weights = np.log(len(edges) / spread.clip(1)) * (1 - 2 * (np.arange(len(spread)) // _WIDTH % 2))
+    vectors = np.empty((len(bags), _WIDTH), np.float32)
+    for vector, (stems, counts) in zip(vectors, bags):
+        vector[:] = np.bincount(stems % _WIDTH, np.sqrt(counts) * weights[stems], _WIDTH)
+    return unit_length(vectors)

@@ -28,15 +28,18 @@ _SPACE, _LETTER, _IDEOGRAPH = range(3)
 _KINDS = np.full(0xA001, _LETTER, np.uint8)  # By code point; the last stands for all higher ones.
 _KINDS[[code for code in range(0x3001) if chr(code).isspace()]] = _SPACE
 _KINDS[0x3400:0xA000] = _IDEOGRAPH
+_BLOCK = 1 << 20  # Characters at a time: `take` widens each to eight bytes.
 
 
 def word_starts(text: str) -> np.ndarray:
     """Return where each word starts: as `str.split` finds them, but an ideograph is a word."""
-    codes = np.frombuffer(f" {text}".encode("utf-32-le", "surrogatepass"), np.uint32)
-    blocks = (codes[i : i + 2**20] for i in range(0, len(codes), 2**20))  # `take` widens indices.
-    kinds = np.concatenate([_KINDS.take(block, mode="clip") for block in blocks])
-    before, kinds = kinds[:-1], kinds[1:]
-    return np.flatnonzero((kinds == _IDEOGRAPH) | ((kinds == _LETTER) & (before == _SPACE)))
+    blocks = (text[i : i + _BLOCK] for i in range(0, len(text), _BLOCK))
+    codes = (np.frombuffer(b.encode("utf-32-le", "surrogatepass"), np.uint32) for b in blocks)
+    kinds = np.concatenate([_KINDS[[ord(" ")]], *(_KINDS.take(c, mode="clip") for c in codes)])
+    opens = kinds[:-1] == _SPACE
+    opens &= kinds[1:] == _LETTER
+    opens |= kinds[1:] == _IDEOGRAPH
+    return opens.nonzero()[0]
 
 
 class Sectioner:

@@ -91,7 +91,7 @@ def find_units(prose: Prose) -> Units:
     block_starts = np.array([b.start for b in prose.blocks], np.int64)
     return Units(
         bounds,
-        np.append(0, _count_words(prose).cumsum())[bounds],
+        _words_before(prose, bounds),
         np.where(opens_block, block_starts[block], prose.starts[firsts]),
         np.minimum(sentences[next_sentence], bounds[1:]),
         opens_block & (has_paragraphs | (firsts == 0)),
@@ -100,10 +100,11 @@ def find_units(prose: Prose) -> Units:
     )
 
 
-def _count_words(prose: Prose) -> np.ndarray:
-    """Return how much of a word each token is."""
+def _words_before(prose: Prose, bounds: np.ndarray) -> np.ndarray:
+    """Count the words before each of some tokens."""
     lexicon = prose.lexicon
-    words = lexicon.is_word.astype(float)
+    shares = lexicon.is_word.astype(float)
     if not prose.text.isascii():
-        words[lexicon.is_unspaced] = _WORDS_PER_IDEOGRAPH
-    return words[prose.types]
+        shares[lexicon.is_unspaced] = _WORDS_PER_IDEOGRAPH
+    words = shares[prose.types]
+    return np.append(0, words.cumsum(out=words)[bounds[1:] - 1])

@@ -128,8 +128,8 @@ def prose_of(doc: Doc, upstream: Set[str] = DEFAULT_UPSTREAM) -> Prose:
     layout, marks = layout_of(doc), marks_of(doc, upstream)
 
     def make() -> Prose:
-        tokens = memo(doc).pop("scan", None) or text_of(doc)
-        return analyse(tokens, layout, profile_of(doc), given=marks)
+        language = profile_of(doc)
+        return analyse(memo(doc).pop("scan", None) or text_of(doc), layout, language, given=marks)
 
     return remembered(doc, ("prose", marks.tokens is None), (id(layout), marks.key), make)
 

@@ -88,17 +88,26 @@ def suffix_format(path: str | Path) -> str | None:
 
 
 def parse_document(
-    data: bytes, name: str, encoding: str | None = None, *, times: bool = True
+    data: bytes,
+    name: str,
+    encoding: str | None = None,
+    *,
+    times: bool = True,
+    read: Document | None = None,
 ) -> Document:
-    """Read the bytes of one document. Without `times`, a transcript is read as any other text."""
+    """Read the bytes of one document. Without `times`, a transcript is read as any other text.
+
+    `read` is what the format's reader made of them, if the caller has run it.
+    """
     if reader := added_reader(Path(name.lower().removesuffix(".gz")).suffix):
         found = reader(unzipped(data))
         check_type("what a reader returns", found, Document, str)
         return replace(read_unchanged(found) if isinstance(found, str) else found, id=name)
     kind, content, notes = detect_format(unzipped(data), name, encoding)
-    document = import_module(f".{FORMATS[kind].module}", __package__).read(content)
+    document = read or import_module(f".{FORMATS[kind].module}", __package__).read(content)
     if kind not in ("plain", "json"):
-        document.layout.headings = without_numbering(document.layout.headings)
+        headings = without_numbering(document.layout.headings)
+        document = replace(document, layout=replace(document.layout, headings=headings))
     if times and FORMATS[kind].may_have_times:
         document = with_times(document)
     check_limit(len(document.text), MAX_CHARACTERS, "characters")

@@ -132,6 +132,8 @@ class Lexicon:
     @cached_property
     def is_unspaced(self) -> np.ndarray:
         """Whether the token is a character of a script that has no spaces between words."""
+        if not _UNSPACED.search(self.initials):
+            return np.zeros(len(self.words), bool)
         return self.flags(_UNSPACED.match, self.words)
 
     @cached_property

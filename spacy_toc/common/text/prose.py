@@ -94,7 +94,10 @@ def analyse(
     kept = tokens.starts < block_ends[owners]
     kept &= ~lexicon.odd_flags(str.isspace, tokens.words)[tokens.types]
     types, starts, owners = tokens.types[kept], tokens.starts[kept], owners[kept]
-    ends = starts + np.fromiter(map(len, tokens.words), np.int32, len(tokens.words))[types]
+    text, lengths = tokens.text, np.fromiter(map(len, tokens.words), np.int64, len(tokens.words))
+    del tokens  # In a long text, its arrays would raise the peak of memory.
+    ends = lengths[types]
+    ends += starts
 
     firsts = np.flatnonzero(np.diff(owners, prepend=np.int32(-1)))
     spaced = np.append(starts[1:] > ends[:-1], True)
@@ -110,11 +113,13 @@ def analyse(
     is_whole = np.array([block.kind in _UNDIVIDED_KINDS for block in blocks], bool)[owners]
     opens &= ~is_whole
     opens[firsts] = True
-    if given.sentences is None and len(marks := note_marks(tokens.text, starts, opens | is_whole)):
+    if given.sentences is None and len(marks := note_marks(text, starts, opens | is_whole)):
         opens[marks[:, 1][marks[:, 1] < len(opens)]] = True
         spoken = np.ones(len(types), bool)
         spoken[np.concatenate([np.arange(first, end) for first, end in marks.tolist()])] = False
-        types, starts, ends, opens = types[spoken], starts[spoken], ends[spoken], opens[spoken]
-        firsts = spoken.cumsum()[firsts] - 1
+        firsts -= (~spoken).nonzero()[0].searchsorted(firsts, side="right")
+        types, opens = types[spoken], opens[spoken]
+        starts = starts[spoken]
+        ends = ends[spoken]
     bounds = np.append(firsts, len(types)), np.append(np.flatnonzero(opens), len(types))
-    return Prose(tokens.text, layout, lexicon, types, starts, ends, held, *bounds)
+    return Prose(text, layout, lexicon, types, starts, ends, held, *bounds)

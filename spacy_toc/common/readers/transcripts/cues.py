@@ -21,6 +21,7 @@ _SOUND = re.compile(
     rf"|(?<!\S)[\[(] ?(?:[a-z]+ ){{0,2}}(?:{_SOUNDS})[a-z ]{{0,20}}[\])](?![:\w])",
     re.I,
 )
+_MAY_SOUND = re.compile(r"[\[(♪♫]")  # Far quicker to look for.
 _NUMBERED_SPEAKER = re.compile(r"[\[(]?(speaker[ _]\w{1,3})(?:[\])]:?|:)\s*", re.I)
 _PAUSE = 2.0  # Seconds.
 _PARAGRAPH_WORDS = 60
@@ -43,8 +44,10 @@ class Cue(NamedTuple):
 def assemble(cues: Iterable[Cue], *, may_roll: bool = False) -> Document:
     """Return the speech. The last place is the time at which the recording ends."""
     given = list(cues)
-    spoken = [cue._replace(text=" ".join(without_sounds(cue.text).split())) for cue in given]
-    spoken = [cue for cue in spoken if cue.text]
+    texts = (" ".join(without_sounds(cue.text).split()) for cue in given)
+    spoken = [
+        c if text == c.text else c._replace(text=text) for c, text in zip(given, texts) if text
+    ]
     builder = TextBuilder("time")
     for paragraph in _paragraphs(_named(_without_repeats(spoken) if may_roll else spoken)):
         first, times = paragraph[0], [cue.start for cue in paragraph]
@@ -62,13 +65,15 @@ def assemble(cues: Iterable[Cue], *, may_roll: bool = False) -> Document:
 
 def without_sounds(line: str) -> str:
     """Drop "[Music]" and the like."""
-    return _SOUND.sub("", line.strip())
+    return _SOUND.sub("", line.strip()) if _MAY_SOUND.search(line) else line.strip()
 
 
 def seconds(clock: str) -> float:
     """Return 3723.5 for "1:02:03,5"."""
     whole, _, fraction = clock.replace(",", ".").partition(".")
-    count = sum(int(part) * 60**i for i, part in enumerate(reversed(whole.split(":"))))
+    count = 0
+    for part in whole.split(":"):
+        count = 60 * count + int(part)
     return float(f"{count}.{fraction}")
 
 
