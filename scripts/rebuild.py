@@ -16,6 +16,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import srsly
+
 from spacy_toc.common.runtime.console import ONE_THREAD
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -44,7 +46,10 @@ class Builder:
             texts = (str(self.data / kind / "train") for kind in ("toc", "meetings"))
             _python(str(ROOT / "scripts" / "train_tagger.py"), tagger, *texts)
         model = self._train("titles_local", trees | afresh)
-        ratings = {"paths.ratings": str(ROOT / "scripts" / "title_ratings.jsonl")}
+        ratings = {
+            "paths.ratings": str(ROOT / "scripts" / "title_ratings.jsonl"),
+            "paths.train": [*self._folders("train"), self._untitled_texts()],
+        }
         model = self._train("titles_ratings", trees | ratings | {"paths.start_from": str(model)})
         sample = {"corpora.train.words_per_source": 100_000, "training.max_steps": 1201}
         model = self._train("titles_global", trees | sample | {"paths.start_from": str(model)})
@@ -98,6 +103,14 @@ class Builder:
 
     def _folders(self, split: str) -> list[str]:
         return [str(self.data / kind / split) for kind in ("toc", "genres", "meetings")]
+
+    def _untitled_texts(self) -> str:
+        """Contracts and stories have no trees, so their ratings are of generated sections."""
+        files = self.data / "answers" / "cuad", self.data / "qsum" / "squality"
+        sets = (own for file in files for own in srsly.read_gzip_jsonl(file / "train.jsonl.gz"))
+        texts = ({"id": own["id"], "text": own["documents"][0]} for own in sets)
+        srsly.write_jsonl(path := self.scratch / "texts.jsonl", texts)
+        return str(path)
 
     def _languages(self) -> list[str]:
         return sorted(map(str, self.data.glob("languages/*/train")))

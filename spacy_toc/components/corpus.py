@@ -86,16 +86,24 @@ class TreeCorpus:
 
 
 def _rated_examples(nlp: Language, paths: Paths, file: str | Path) -> Iterator[Example]:
-    """Each line is `{"id": a tree's, "section": its number, "ratings": {title: 0 to 1}}`."""
+    """Each line is `{"id": a tree's, "section": its number, "ratings": {title: 0 to 1}}`.
+
+    A line `{"id", "outline": [[start, depth], …]}` gives the text other sections than its own.
+    """
+    outlines: dict[str, list[Heading]] = {}
     ratings: defaultdict[str, dict[int, dict[str, float]]] = defaultdict(dict)
     for where, record in read_records(file):
-        if not {"id", "section", "ratings"} <= record.keys():
+        if {"id", "outline"} <= record.keys():
+            outlines[record["id"]] = [Heading(at, depth, None) for at, depth in record["outline"]]
+        elif {"id", "section", "ratings"} <= record.keys():
+            ratings[record["id"]].setdefault(record["section"], {}).update(record["ratings"])
+        else:
             raise InputError(f'{where}: a rating needs "id", "section" and "ratings"')
-        ratings[record["id"]].setdefault(record["section"], {}).update(record["ratings"])
     trees = [tree for tree in read_trees(paths) if tree[1].id in ratings]
     if not trees:
         raise InputError(f"{file}: no tree has the id of any rating")
     for source, document in trees:
+        document.layout.headings = outlines.get(document.id, document.layout.headings)
         example = make_example(nlp, source, document, give_tree=True)
         example.reference.user_data["ratings"] = ratings[document.id]
         yield example

@@ -137,7 +137,8 @@ class TitleGenerator(LearningPipe):
         return Shortlist(text, Tree.over(prose, sections), self.settings.shortlist)
 
     def is_annotated(self, reference: Doc) -> bool:
-        return any(span.label for span in reference.spans.get(TITLED, ()))
+        is_titled = any(span.label for span in reference.spans.get(TITLED, ()))
+        return is_titled or "ratings" in reference.user_data
 
     def initialize(
         self,

@@ -76,7 +76,7 @@ def heading_spans(text: TitleText, wanted: np.ndarray) -> Spans:
         complete = is_complete[states] & ~is_inside[starts + length]
         found.append((starts[complete], starts[complete] + length, hashes[complete]))
         states = moves[states, inner_roles[starts + length]]
-        alive = np.flatnonzero(states)
+        alive = states.nonzero()[0]
         starts, states = starts[alive], states[alive]
         hashes = hashes[alive] * HASH_STEP + words[starts + length]
     starts, ends, hashes = map(np.concatenate, zip(*found))

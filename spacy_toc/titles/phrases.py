@@ -92,6 +92,22 @@ class SectionPhrases:
             steps < (self.ends - self.starts)[:, None], starts[:, None] + steps, text.end
         )
 
+    def signs_of_a_heading(self) -> dict[str, np.ndarray]:
+        """Return how the text sets each phrase apart, as it does a title that it quotes."""
+        text, starts, ends = self.words.text, self._starts, self._ends
+        is_titled = text.is_capitalised[starts] | (text.places[starts] == 0)
+        is_titled &= text.is_capitalised[ends - 1]
+        closes = text.among(".:?", np.minimum(ends, text.size - 1))
+
+        def share(values: np.ndarray) -> np.ndarray:
+            return np.bincount(self._rows, values, self.size) / self.counts
+
+        return {
+            "closes sentences": share(closes),
+            "opens a paragraph": share(text.opens_block[starts]) > 0,
+            "in title case": share(is_titled) > 0,
+        }
+
     def describe(self) -> np.ndarray:
         """Return numbers on each phrase's uses in its section."""
         text, tree = self.words.text, self.words.tree

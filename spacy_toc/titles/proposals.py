@@ -69,7 +69,7 @@ class Proposals:
         text, phrases = self.text, self.phrases
         is_verbal = text.roles[phrases.tokens[:, 0]] == Role.VERB
         yield self._batch(Kind.PHRASE, np.flatnonzero(~is_verbal), phrases.tokens[~is_verbal])
-        rows = np.flatnonzero(is_verbal)
+        rows = is_verbal.nonzero()[0]
         stems = text.prose.lexicon.stems
         forms = [gerunds.get(stems[stem]) for stem in text.stems[phrases.tokens[rows, 0]].tolist()]
         rows = rows[np.array([form is not None for form in forms], bool)]
@@ -113,7 +113,7 @@ class Proposals:
         return tokens, bare & (tags != Tag.GERUND)
 
     def _best(self, allowed: np.ndarray, most: int) -> np.ndarray:
-        rows = np.flatnonzero(allowed)
+        rows = allowed.nonzero()[0]
         return rows[best_first(self.phrases.sections[rows], -self.phrases.ranks[rows], most)[0]]
 
     def _pairs(self, firsts: np.ndarray, seconds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -68,4 +68,4 @@ class Proposer:
 def ratings(facts: ProposalFacts, predicted: np.ndarray) -> Features:
     """Set the title network's outputs beside the features of style."""
     features = {ROUGE: predicted[:, 0], EXACT: predicted[:, 1], **style_features(facts)}
-    return {name: values[:, None].astype(np.float32) for name, values in features.items()}
+    return {name: values[:, None] for name, values in features.items()}

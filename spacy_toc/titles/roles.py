@@ -8,15 +8,28 @@ from ..common.text.prose import Prose
 from ..sections.apparatus import find_apparatus
 
 _OPENING = 400  # Characters.
-_LONGEST_ADVERTISEMENT = 2500
+_LONGEST_ASIDE = 2500
+_FEWEST_DEFINITIONS, _LONGEST_DEFINITION = 4, 900  # The second in characters, on average.
+_DEFINITION = re.compile(r"[\"”’'] (?:shall )?(?:means?\b|ha(?:s|ve) the meaning)")
 _SPONSOR = re.compile(
     r"\b(?:brought to you by|sponsored by|(?:our|today['’]s|week['’]s) sponsor)", re.I
+)
+_THANKS = re.compile(
+    r"\b(?:We|I|The authors?) (?:(?:would like|wish) to thank|thanks? [A-Z]|(?:are|am) grateful to)"
 )
 _QUESTIONS = re.compile(
     r"\b(?:(?:take|open (?:it |the floor )?(?:up )?(?:for|to)|time for)"
     r" (?:some |a few |any )?questions|Q ?(?:&|and) ?A)\b",
     re.I,
 )
+
+
+def _defines_terms(text: str, start: int, end: int) -> bool:
+    least = max(_FEWEST_DEFINITIONS, (end - start) / _LONGEST_DEFINITION)
+    return (
+        text.count(" mean", start, end) >= least
+        and len(_DEFINITION.findall(text, start, end)) >= least
+    )
 
 
 def role_titles(prose: Prose, sections: Sequence[Section]) -> list[str | None]:
@@ -32,12 +45,15 @@ def role_titles(prose: Prose, sections: Sequence[Section]) -> list[str | None]:
         )
         role = next(inside, None)
         if is_spoken and not role and not prose.layout.whole_tree:
-            if end - start < _LONGEST_ADVERTISEMENT and _SPONSOR.search(
-                text, start, start + _OPENING
-            ):
+            if end - start < _LONGEST_ASIDE and _SPONSOR.search(text, start, start + _OPENING):
                 role = "sponsor"
             elif 2 * start > len(text) and _QUESTIONS.search(text, start, start + _OPENING):
                 role = "questions"
+        if not (role or is_spoken):
+            if _defines_terms(text, start, end):
+                role = "definitions"
+            elif end - start < _LONGEST_ASIDE and _THANKS.search(text, start, start + _OPENING):
+                role = "acknowledgements" if 2 * start > len(text) else None
         roles.append(role)
     # Only the first of several is named so, since the others would repeat it.
     return [

@@ -27,7 +27,7 @@ class StemCounts:
         self._before = before = np.append(0, np.cumsum(is_content))
         owners, ranks = expand(before[tree.starts], before[tree.ends])
         self._first_uses = bounds(owners, tree.size + 1)[:-1] - before[tree.starts]
-        self.use_tokens = np.flatnonzero(is_content)[ranks]
+        self.use_tokens = is_content.nonzero()[0][ranks]
         found = tally(owners * text.stem_count + text.stems[self.use_tokens])
         self.use_entries, self.counts = found.places, found.counts
         self.firsts = self.use_tokens[found.firsts]
@@ -71,6 +71,7 @@ class Shortlist:
         self.counts, self.firsts = every.counts[kept], every.firsts[kept]
         self.table_rows, self.weights = table_rows[kept], weights[kept]
         self.idf, self.local_idf = idf[kept], local_idf[kept]
+        self.ubiquity = (leaves_using[self.stems] - 1).clip(0) / (is_leaf.sum() + 2)
         self.bounds = bounds(self.sections, tree.size)
 
         entry_rows = np.full(len(every.keys), -1)
@@ -91,6 +92,29 @@ class Shortlist:
     def of_best(self, values: np.ndarray) -> np.ndarray:
         """Return each value as a share of the highest in its section."""
         return values / (group_max(self.sections, values, self.tree.size)[self.sections] + _EPSILON)
+
+    @cached_property
+    def text_entries(self) -> np.ndarray:
+        """The word's entry among those of the whole text, in `all`."""
+        return self.all.find(np.full(self.size, self.tree.size), self.stems)
+
+    @cached_property
+    def offsets(self) -> tuple[np.ndarray, np.ndarray]:
+        """How far each of `listed_tokens` is from its section's start, and the section's length."""
+        owners = self.sections[self.listed_rows]
+        return self.listed_tokens - self.tree.starts[owners], self.tree.lengths[owners]
+
+    @cached_property
+    def evenness(self) -> np.ndarray:
+        """The share of its section's eighths that have the word."""
+        (offsets, lengths), parts = self.offsets, np.zeros(self.size, np.int64)
+        np.bitwise_or.at(parts, self.listed_rows, 1 << (8 * offsets // lengths))
+        return np.bitwise_count(parts) / 8
+
+    @cached_property
+    def capitals(self) -> np.ndarray:
+        """The share of the word's uses that have a capital within a sentence."""
+        return self.total(self.text.is_capitalised[self.listed_tokens]) / self.counts
 
     @cached_property
     def modified(self) -> np.ndarray:

@@ -20,6 +20,7 @@ _WORD = re.compile(r"[^\W_]+")
 _LONGEST_ACRONYM = 5
 _NO_WORDS = "Untitled"
 _FRESH_OPTIONS = 5
+_IDLE = "a", "an", "the", "of", "s"  # "The rights of a buyer" repeats "Buyer's rights".
 
 
 def spell(text: TitleText, titles: np.ndarray) -> list[str]:
@@ -47,12 +48,15 @@ def _forms(text: TitleText, tokens: np.ndarray) -> list[str]:
     """Keep a token's capitals. Where its place explains them, write it as the text mostly does."""
     lexicon, types = text.prose.lexicon, text.prose.types
     opens = (text.left == Role.EDGE) | (text.left == Role.COLON)
-    is_upper = (lexicon.flags(str.isupper, lexicon.forms) & (lexicon.lengths > 1))[types]
+    in_capitals = lexicon.flags(str.isupper, lexicon.forms) & (lexicon.lengths > 1)
+    is_upper = in_capitals[types]
     is_shouted = is_upper & (np.roll(is_upper, 1) | np.roll(is_upper, -1))  # "ANY WARRANTY"
-    has_lower = np.bincount(lexicon.lower_ids, lexicon.is_lower) > 0
-    is_shouted &= ((lexicon.lengths > _LONGEST_ACRONYM) | has_lower[lexicon.lower_ids])[types]
+    is_long = lexicon.lengths > _LONGEST_ACRONYM
+    is_ever_quiet = (np.bincount(lexicon.lower_ids, ~in_capitals) > 0)[lexicon.lower_ids]
+    is_shouted &= (is_long | is_ever_quiet)[types]
+    is_shouted |= is_upper & (is_long & is_ever_quiet)[types]
     inner_uses = np.bincount(types[~opens & ~is_shouted], minlength=len(lexicon.forms))
-    used = np.flatnonzero(inner_uses)
+    used = inner_uses.nonzero()[0]
     commonest = used[best_first(lexicon.lower_ids[used], inner_uses[used], 1)[0]]
     usual = np.full(len(text.lowers), -1)
     usual[lexicon.lower_ids[commonest]] = commonest
@@ -61,7 +65,8 @@ def _forms(text: TitleText, tokens: np.ndarray) -> list[str]:
         form = lower = text.lowers[word]
         if token < text.size and not lexicon.is_shouted:
             form = lexicon.forms[types[token]]
-            if (opens[token] or is_shouted[token]) and usual[word] >= 0:
+            is_acronym = in_capitals[usual[word]] and text.roles[token] == Role.NOUN  # Not "Csv".
+            if usual[word] >= 0 and (opens[token] or is_shouted[token] or is_acronym):
                 form = lexicon.forms[usual[word]]
             elif (is_shouted[token] and lower.isalpha()) or (
                 opens[token] and text.tags[token] != Tag.NAME and form == lower.capitalize()
@@ -86,7 +91,7 @@ def distinct_titles(
     @cache
     def key(title: str) -> frozenset[str]:
         words = _WORD.findall(title.casefold())
-        return frozenset(language.stem([w for w in words if w not in ("a", "an", "the")] or words))
+        return frozenset(language.stem([w for w in words if w not in _IDLE] or words))
 
     among_children: list[set[frozenset[str]]] = [set() for _ in range(tree.size + 1)]
     for node, title in enumerate(given):

@@ -1,4 +1,4 @@
-"""What makes a title worth keeping, or not. The local perceptron learns what each trait weighs."""
+"""The faults of a title's wording. The local perceptron learns what each one weighs."""
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from .phrases import SectionPhrases
 from .proposal_features import ProposalFacts
 from .proposals import Kind, Proposals
 from .tags import Role, Tag
+from .virtues import virtues
 
 # About the usual gap between two proposals' expected ROUGE. A perceptron needs like scales.
 UNIT = 0.05
@@ -16,7 +17,7 @@ _HARMONY = 0.45  # Of cosine between two heads, or of the section's length betwe
 _WEAK_OPENINGS = {
     "idle verb": "thinking saying knowing seeing letting wanting needing including containing "
     "depending consisting involving requiring relating corresponding getting making putting "
-    "going taking giving meaning cried said",
+    "going taking giving meaning cried said asked telling remaining becoming concerning following",
     "idle modifier": "different other good additional useful available specific possible next "
     "preceding typical simple full total",
 }
@@ -26,14 +27,14 @@ _IDIOMS = "respect case accordance relation regard bunch part number al".split()
 def style_features(facts: ProposalFacts) -> Features:
     """Return how far each proposal has each fault and each virtue."""
     proposals = facts.proposals
-    text, kinds = proposals.text, proposals.kinds
+    text, tree, kinds = proposals.text, proposals.words.tree, proposals.kinds
     faults = _phrase_faults(proposals.phrases)
     table = np.column_stack(list(faults.values()))
     of_parts = pick(table, proposals.firsts) * (kinds != Kind.OF)[:, None]
     of_parts += pick(table, proposals.seconds)
     harmony = np.clip(np.maximum(facts.likeness, facts.separation) / _HARMONY, 0, 1)
     has_of = text.among(["of"], proposals.tokens).any(axis=1)
-    is_stock, opens_text = kinds == Kind.STOCK, proposals.words.tree.starts[proposals.sections] == 0
+    is_stock, opens_text = kinds == Kind.STOCK, tree.starts[proposals.sections] == 0
     features = dict(zip(faults, of_parts.T)) | {
         "joined by of": kinds == Kind.OF,
         "joined by and": kinds == Kind.AND,
@@ -41,53 +42,22 @@ def style_features(facts: ProposalFacts) -> Features:
         "stray article": (kinds == Kind.THE) & (facts.capitals == 0) & ~has_of,  # "The word list"
         **{name: _opens_with(proposals, words) for name, words in _WEAK_OPENINGS.items()},
         "part of an idiom": text.among(_IDIOMS, proposals.tokens).any(axis=1) & ~is_stock,
+        "an article": kinds == Kind.THE,
+        "a pair": text.among(["and"], proposals.tokens).any(axis=1),
+        "opens on a participle": text.tags[proposals.tokens[:, 0]] == Tag.PARTICIPLE,
+        "stock title in a story": is_stock * min(20 * np.mean(text.tags == Tag.PAST), 1.5),
+        "stock title of much text": is_stock * np.log(tree.lengths[proposals.sections] / 600),
         "stock title in speech": is_stock * text.is_spoken,
         "stock title in writing": is_stock * (not text.is_spoken),
         "stock title at the opening": is_stock * (not text.is_spoken) * opens_text,
     }
-    features |= _virtues(facts)
-    return {name: UNIT * values for name, values in features.items()}
+    features |= virtues(facts)
+    return dict(zip(features, UNIT * np.array(list(features.values()), np.float32)))
 
 
 def _opens_with(proposals: Proposals, words: str) -> np.ndarray:
     first, second = proposals.tokens[:, :2].T
     return proposals.text.among(words.split(), np.where(first == proposals.text.the, second, first))
-
-
-def _virtues(facts: ProposalFacts) -> dict[str, np.ndarray]:
-    """ROUGE is content with one safe word. A reader wants the section's own subject, whole."""
-    proposals, rows = facts.proposals, facts.rows
-    words, text, phrases = proposals.words, proposals.text, proposals.phrases
-    firsts, sections, is_stock = proposals.firsts, proposals.sections, proposals.kinds == Kind.STOCK
-    size = np.where(is_stock, 0, facts.content.sum(axis=1))
-    counts, idf = pick(words.counts, rows), pick(words.idf, rows)
-    weights = pick(words.of_best(words.weights), rows)
-    expected = np.bincount(words.sections, proposals.chances, words.tree.size)[sections]
-    starts, last_tags = pick(phrases.starts, firsts), text.tags[proposals.tokens[facts.last]]
-    is_early = text.sentences[starts] == text.sentences[words.tree.starts[sections] % text.size]
-    is_often_plural = text.plurals(proposals.tokens[facts.last]) >= 0
-    return {
-        "one word": size == 1,
-        "three words": size == 3,
-        "more words": size > 3,
-        "rare words": np.sqrt(idf.sum(axis=1)) * ~is_stock / 2,
-        "words of this section": pick(words.local_idf, rows).max(axis=1) * ~is_stock / 2,
-        "weightiest word": weights.max(axis=1) * ~is_stock * 2,
-        "lightest word": weights.min(axis=1, where=facts.content, initial=1) * ~is_stock * 2,
-        "rarest word's uses": np.log1p(counts.min(axis=1, where=facts.content, initial=99)) / 2,
-        "share of likely words": 3 * facts.chances.sum(axis=1) / (expected + 0.1) * ~is_stock,
-        "used once": (facts.uses == 1) & (size > 1),
-        "uses of the phrase": np.log1p(facts.uses) * (size > 1) / 2,
-        "used only here": pick(phrases.counts / phrases.text_counts, firsts),
-        "used whole": pick(phrases.whole_counts / phrases.counts, firsts),
-        "in the first sentence": is_early & ~is_stock,
-        "singular of a plural": (last_tags == Tag.NOUN) * is_often_plural,
-        "a name": facts.capitals * ~is_stock,
-        "an activity": (text.tags[proposals.tokens[:, 0]] == Tag.GERUND) & (size > 1),
-        "ends in no noun": (last_tags < Tag.NOUN) | (last_tags > Tag.NAME),
-        "ends in a plural": last_tags == Tag.PLURAL,
-        "likely stock title": 4 * proposals.stock_scores,
-    }
 
 
 def _phrase_faults(phrases: SectionPhrases) -> dict[str, np.ndarray]:
@@ -108,6 +78,7 @@ def _phrase_faults(phrases: SectionPhrases) -> dict[str, np.ndarray]:
         "chance link by of": links * has_of,
         "chance link": links * ~has_of,  # "Topic with an algorithm"
         "only a modifier": np.maximum(modifying, is_cut_short),  # "Two-stage"
+        "end of a longer phrase": phrases.left[:, Role.NOUN],  # "America Customizations"
         "never whole": (phrases.whole_counts == 0) & ~once,  # "Tables", for tide tables
         "verb for a modifier": (tags[:, 0] == Tag.PARTICIPLE) & follows_a_subject,  # "Seen effects"
         "addressed by name": (tags[:, 0] == Tag.NAME) * text.is_spoken * (beside_commas > 0.6),

@@ -40,7 +40,9 @@ _WORD_ROLES = {
     "below whole entire latter former thing things stuff lot lots bit something anything nothing "
     "everything someone anyone everyone somebody anybody everybody others one ones etc e.g. i.e. "
     "uh um mm hmm mm-hmm uh-huh huh oh ah yeah yep yes okay ok kay gonna wanna sorry thanks "
-    "kind sort kinda sorta guy guys er erm",
+    "kind sort kinda sorta guy guys er erm "
+    "hereby herein hereinafter hereof hereto hereunder herewith therein thereof thereto thereunder "
+    "whereas whereof",
 }
 _ROLE_OF_TAG = np.zeros(len(Tag), np.int8)
 for _role, _tags in _TAG_ROLES.items():

@@ -12,7 +12,6 @@ _SECTION_VECTOR_WIDTH, _TEXT_VECTOR_WIDTH = 24, 12
 _TAGGED_OPENING = 200  # Tokens.
 _ANNOUNCERS = "about", "topic", "discuss", "discussing", "next", "regarding", "item", "issue"
 _ANNOUNCER_REACH = 5
-_PARTS = 8  # Of a section, in each of which a word may occur.
 _ROLE_WORDS = (
     "?", "we our", "you your", "i my", "shall must", "means", "thank thanks grateful bye",
     "welcome hello today", "figure fig table", "were performed using measured incubated",
@@ -160,17 +159,15 @@ def _in_sibling(words: Shortlist, siblings: np.ndarray) -> tuple[np.ndarray, np.
 def _spread(words: Shortlist) -> np.ndarray:
     """How the word's uses lie in the whole text, and in its section."""
     tree, every, tokens = words.tree, words.all, words.listed_tokens
-    owners = words.sections[words.listed_rows]
-    offsets = tokens - tree.starts[owners]
-    in_text = every.find(np.full(words.size, tree.size), words.stems)
+    (offsets, lengths), in_text = words.offsets, words.text_entries
     return columns(
         np.log(every.counts[in_text] / tree.lengths[-1]) / 2 + 3,
         words.counts / every.counts[in_text],
         every.firsts[in_text] == words.firsts,
         every.children_using[words.entries] / np.maximum(tree.child_counts[words.sections], 1),
-        np.log1p(words.total(tokens < tree.own_ends[owners])),
+        np.log1p(words.total(tokens < tree.own_ends[words.sections[words.listed_rows]])),
         group_max(words.listed_rows, offsets, words.size) / tree.lengths[words.sections],
-        words.total(offsets / tree.lengths[owners]) / words.counts,
+        words.total(offsets / lengths) / words.counts,
         np.log1p(words.total(np.exp(-offsets / 100))),
     )
 
@@ -182,7 +179,7 @@ def _contexts(words: Shortlist) -> np.ndarray:
         np.log1p(words.total(text.opens_block[tokens])),
         np.log1p(words.total(text.places[tokens] < 3)),
         np.log1p(words.total(text.is_announced[tokens])),
-        words.total(text.is_capitalised[tokens]) / words.counts,
+        words.capitals,
         shares(rows, text.tags[tokens], words.size, len(Tag))[:, Tag.NOUN : Tag.ADV],
         shares(rows, text.left[tokens], words.size, len(Role)),
         shares(rows, text.right[tokens], words.size, len(Role)),
@@ -191,21 +188,17 @@ def _contexts(words: Shortlist) -> np.ndarray:
 
 def _announced(words: Shortlist) -> np.ndarray:
     """How often the word follows "talk about" and the like, or is asked about; and how evenly."""
-    text, tokens, tree = words.text, words.listed_tokens, words.tree
+    text, tokens = words.text, words.listed_tokens
     cues = np.append(0, text.among(_ANNOUNCERS)[: text.size].cumsum())
     follows_cue = cues[tokens] > cues[np.maximum(tokens - _ANNOUNCER_REACH, 0)]
     questions = np.zeros(len(text.prose.sentence_bounds), bool)
     questions[text.sentences[text.among("?")[: text.size]]] = True
-    owners = words.sections[words.listed_rows]
-    offsets = tokens - tree.starts[owners]
-    is_early = np.exp(-offsets / 100)
-    parts = np.zeros(words.size, np.int64)
-    np.bitwise_or.at(parts, words.listed_rows, 1 << (_PARTS * offsets // tree.lengths[owners]))
+    is_early = np.exp(-words.offsets[0] / 100)
     return columns(
         np.log1p(words.total(follows_cue)),
         words.total(follows_cue * is_early).clip(max=2),
         words.total(questions[text.sentences[tokens]] * is_early).clip(max=2),
-        np.bitwise_count(parts) / 4 - 1,
+        2 * words.evenness - 1,
     )
 
 
@@ -213,7 +206,7 @@ def _role_signs(words: Shortlist) -> np.ndarray:
     """How much of each section is each class of word that marks methods, terms or thanks."""
     text, tree, lexicon = words.text, words.tree, words.text.prose.lexicon
     found = lexicon.look_up(_ROLE_CLASSES).take(text.prose.types)
-    marked = np.flatnonzero(found)
+    marked = found.nonzero()[0]
     sections, which = expand(*marked.searchsorted((tree.starts[:-1], tree.ends[:-1])))
     kinds = len(_ROLE_WORDS)
     counts = np.bincount(sections * kinds + found[marked[which]] - 1, minlength=tree.size * kinds)

@@ -109,7 +109,15 @@ _BRITISH_AND_AMERICAN = [
     ("", "aem", "em", r"(?=[io])"),
     ("", "paed", "ped", ""),
 ]
-_ROLES = "front matter", "references", "licence", "sponsor", "questions"
+_ROLES = (
+    "front matter",
+    "references",
+    "licence",
+    "sponsor",
+    "questions",
+    "definitions",
+    "acknowledgements",
+)
 PROFILE: dict[str, Any] = {
     "negation": re.compile(
         r"\b(?:not?|never|neither|none|nothing|cannot|prohibit\w*|forbid\w*|exclud\w+)\b|n['’]t\b",

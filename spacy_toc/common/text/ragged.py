@@ -147,9 +147,9 @@ def find(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
 
 def pick(values: np.ndarray, indices: np.ndarray) -> np.ndarray:
     """Return `values[indices]`, with zeros where an index is -1."""
-    return np.concatenate([values, np.zeros((1, *values.shape[1:]), values.dtype)]).take(
-        indices, axis=0
-    )
+    padded = np.zeros((len(values) + 1, *values.shape[1:]), values.dtype)
+    padded[:-1] = values
+    return padded.take(indices, axis=0)
 
 
 def columns(*parts: np.ndarray) -> np.ndarray:

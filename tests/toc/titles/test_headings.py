@@ -82,3 +82,34 @@ def test_the_tagger_uses_context(nlp, titler):
     prose = prose_of(nlp.make_doc("They will record the old record."))
     tags = [Tag(tag).name for tag in titler.tagger.tag(prose.lexicon, prose.types)]
     assert tags == ["PRON", "AUX", "VERB", "DET", "ADJ", "NOUN", "PUNCT"]
+
+
+def test_terms_and_thanks_are_named_by_their_role(titles_of, gold_tree):
+    terms = " ".join(
+        f'"{term}" means the {term} of the boat.' for term in "Bow Keel Mast Helm".split()
+    )  # noqa: SIM905
+    thanks = "We would like to thank Ann Rook and the harbour office for their help."
+    tides = gold_tree["children"][0]["text"]
+    assert titles_of([terms, tides * 2, thanks]) == [
+        "Definitions",
+        "Tide tables",
+        "Acknowledgements",
+    ]
+    assert titles_of([f'{tides} "Ebb" means the falling tide.']) == ["Tide tables"]
+
+
+def test_the_parties_to_a_contract_do_not_title_its_clauses(titles_of):
+    clause = (
+        "Norvex shall notify Customer of the {0}. Customer may review the {0} with Norvex. "
+        "Norvex and Customer shall bear the cost of the {0}, as Norvex tells Customer."
+    )
+    subjects = "insurance audit training shipment warranty inspection renewal escrow".split()  # noqa: SIM905
+    for title, subject in zip(titles_of(list(map(clause.format, subjects))), subjects):
+        assert subject in title.lower() and "Norvex" not in title
+
+
+def test_a_lone_shouted_word_and_an_acronym_are_spelled_as_usual(titles_of):
+    shouted = "See 14. CONFIDENTIALITY for this. Our confidentiality is strict, and lasts."
+    files = "A csv file is plain. Each CSV file has rows. Open the CSV file, and save the CSV file."
+    second, first = titles_of([files, shouted])
+    assert first == "Confidentiality" and "CSV" in second

@@ -99,3 +99,15 @@ def test_ratings_teach_the_perceptron_a_taste(gold_tree, tmp_path, titles_of):
     taught = spacy.load(run("titles_ratings.cfg", trees, tmp_path / "rated", **settings))
     texts = [gold_tree["children"][0]["text"], gold_tree["children"][1]["children"][0]["text"]]
     assert titles_of(texts)[0] == "Tide tables" and " " not in titles_of(texts, taught)[0]
+
+
+def test_ratings_may_bring_their_own_sections(gold_tree, tmp_path):
+    first, second = gold_tree["children"][0]["text"], gold_tree["children"][1]["text"]
+    srsly.write_jsonl(texts := tmp_path / "texts.jsonl", [{"id": "a", "text": f"{first} {second}"}])
+    outline = {"id": "a", "outline": [[0, 1], [len(first) + 1, 1]]}
+    rating = {"id": "a", "section": 1, "ratings": {"Safe boats": 1, "Care": 0}}
+    srsly.write_jsonl(ratings := tmp_path / "ratings.jsonl", [outline, rating])
+    nlp = spacy.load("spacy_toc")
+    (example,) = TreeCorpus(texts, give_tree=True, ratings=ratings)(nlp)
+    assert [span.text for span in example.reference.spans["toc"]] == [first, second]
+    assert nlp.get_pipe("toc_title_generator").is_annotated(example.reference)
