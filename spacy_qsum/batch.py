@@ -1,18 +1,20 @@
 """From a record of documents and queries to its results: the unit of parallel work."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from spacy_toc.common.runtime.records import Line
 
 from . import load
-from .collection import Summarizer
 from .sets import DocumentSet, Query, parse_set
 from .summary import Summary
 
+if TYPE_CHECKING:  # Only the workers need spaCy, and they would wait while the parent imports it.
+    from .collection import Summarizer
+
 
 def answer_set(
-    summarizer: Summarizer, documents: DocumentSet, *, explain: bool = False
+    summarizer: "Summarizer", documents: DocumentSet, *, explain: bool = False
 ) -> Iterator[tuple[Query, Summary]]:
     """Index a set once, and answer each of its queries."""
     collection = summarizer.index(documents.documents)

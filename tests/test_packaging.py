@@ -93,3 +93,11 @@ print(*set(sys.modules) - before)
         for name in modules
         if name.startswith(("spacy_toc.components", "spacy_qsum.components"))
     ]
+
+
+def test_the_parent_of_workers_starts_them_without_importing_spacy():
+    program = (
+        "import sys, spacy_qsum.cli, spacy_qsum.batch, spacy_toc.cli, spacy_toc.common.readers;"
+        "sys.exit('spacy' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0

@@ -56,8 +56,9 @@ def style_features(facts: ProposalFacts) -> Features:
 
 
 def _opens_with(proposals: Proposals, words: str) -> np.ndarray:
-    first, second = proposals.tokens[:, :2].T
-    return proposals.text.among(words.split(), np.where(first == proposals.text.the, second, first))
+    first, second = proposals.tokens[:, 0], proposals.tokens[:, 1]
+    openers = np.where(first == proposals.text.the, second, first)
+    return proposals.text.among(words.split(), openers)
 
 
 def _phrase_faults(phrases: SectionPhrases) -> dict[str, np.ndarray]:

@@ -86,8 +86,8 @@ def test_the_tagger_uses_context(nlp, titler):
 
 def test_terms_and_thanks_are_named_by_their_role(titles_of, gold_tree):
     terms = " ".join(
-        f'"{term}" means the {term} of the boat.' for term in "Bow Keel Mast Helm".split()
-    )  # noqa: SIM905
+        f'"{term}" means the {term} of the boat.' for term in ["Bow", "Keel", "Mast", "Helm"]
+    )
     thanks = "We would like to thank Ann Rook and the harbour office for their help."
     tides = gold_tree["children"][0]["text"]
     assert titles_of([terms, tides * 2, thanks]) == [
