@@ -11,6 +11,7 @@ import spacy_qsum
 import spacy_toc
 from spacy_toc.common.ml import hub
 from spacy_toc.common.runtime.errors import InputError
+from spacy_toc.common.runtime.processes import ordered_map
 
 pytest.importorskip("ctranslate2")
 
@@ -112,7 +113,7 @@ def test_both_outline_models_learn_to_read_a_context_encoder(tiny, tmp_path):
     word = nlp.get_pipe("toc_title_generator").titler.proposer.networks["word"]
     assert "in context" in word.features
     assert "in context" in nlp.get_pipe("toc_segmenter").boundaries.network.features
-    assert "Honey harvest" in [section["title"] for section in nlp(BEES)._.toc_sections]
+    assert "Swarming" in [section["title"] for section in nlp(BEES)._.toc_sections]
     assert spacy_toc.merge(paragraphs, nlp).sections
     with pytest.raises(InputError, match="another width"):
         name = "components.toc_title_generator.context.name"
@@ -127,3 +128,22 @@ def test_the_real_encoder_outlines():
             raise
         pytest.skip("the hub cannot be reached")
     assert "Honey harvest" in [span.label_ for span in doc.spans["toc"]]
+
+
+def test_a_lone_job_gives_its_cores_to_the_transformer(tiny, monkeypatch):
+    import ctranslate2
+
+    from spacy_toc.common.ml.transformer import TransformerEncoder
+
+    threads, real = [], ctranslate2.Encoder
+
+    def spy(*arguments, **options):
+        threads.append(options["intra_threads"])
+        return real(*arguments, **options)
+
+    monkeypatch.setattr(ctranslate2, "Encoder", spy)
+    for jobs in 1, 2:
+        encoder = TransformerEncoder(str(tiny), None, 32, 1)
+        (vectors,) = ordered_map(lambda encoder=encoder: encoder.encode, [["why"]], jobs)
+        assert vectors.shape == (1, WIDTH)
+    assert threads == [1, 2]

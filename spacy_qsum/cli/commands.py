@@ -19,6 +19,7 @@ from spacy_toc.common.runtime.console import (
     skip_errors,
     write,
 )
+from spacy_toc.common.runtime.cores import on_cores
 from spacy_toc.common.runtime.errors import InputError
 from spacy_toc.common.runtime.files import STDIN
 
@@ -51,23 +52,25 @@ def summarize(
     interactive: Annotated[
         bool, Option("--interactive", help="Ask for questions until an empty line.")
     ] = False,
+    jobs: Annotated[int, Option(min=1, metavar="N", help="Cores for --model accurate.")] = 1,
 ) -> None:
     """Answer questions with sentences from the documents, or from a stored index."""
     from ..render.text import doubts
 
     if interactive and (STDIN in paths or format is Format.html):
         raise InputError("--interactive needs files to read, and a format other than html")
-    collection = open_collection(paths, model, lang, encoding, exclude or ())
-    if collection is None:
-        return
-    rounds = [query or [""]] if query or not interactive else []
-    for asked in chain(rounds, _typed_questions() if interactive else ()):
-        summaries = [
-            collection.summarize(q, title=title, words=words, explain=explain) for q in asked
-        ]
-        write(_render(summaries, format))
-        for doubt in filter(None, map(doubts, summaries)):
-            note(doubt)
+    with on_cores(jobs):
+        collection = open_collection(paths, model, lang, encoding, exclude or ())
+        if collection is None:
+            return
+        rounds = [query or [""]] if query or not interactive else []
+        for asked in chain(rounds, _typed_questions() if interactive else ()):
+            summaries = [
+                collection.summarize(q, title=title, words=words, explain=explain) for q in asked
+            ]
+            write(_render(summaries, format))
+            for doubt in filter(None, map(doubts, summaries)):
+                note(doubt)
 
 
 def open_collection(

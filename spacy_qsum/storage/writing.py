@@ -71,9 +71,8 @@ def write_index(
     if earlier and is_current and not changes.read and replace(earlier.origin, files=[]) == origin:
         return changes
     unread = [name for name in names if name not in kept]
-    jobs = options.jobs if len(unread) > 1 else 1
     results = progress(
-        ordered_map(partial(_reader, origin.encoding), unread, jobs), "Reading", len(unread)
+        ordered_map(partial(_reader, origin.encoding), unread, options.jobs), "Reading", len(unread)
     )
     fresh = dict(zip(unread, results))
     documents: list[Document] = []

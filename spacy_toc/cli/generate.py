@@ -56,7 +56,7 @@ def generate(
     opening = list(islice(sources, 2))
     several = len(opening) > 1
     make = partial(make_job, settings, output_format, candidates)
-    results = ordered_map(make, chain(opening, sources), jobs if several else 1)
+    results = ordered_map(make, chain(opening, sources), jobs)
     outputs = _noted(skip_errors(progress(results, "Documents")))
     if output_format is Format.html:
         from ..render.page import outline_page

@@ -46,8 +46,16 @@ def merge(
     )
     if output_format is Format.html and len(collections) > 1:
         raise InputError(f"{files[0]}: a page shows one collection, and this has several")
-    make = partial(make_job, model, lang, sections, max_depth, output_format)
-    results = ordered_map(make, collections, jobs if len(collections) > 1 else 1)
+    make = partial(
+        make_job,
+        model,
+        lang,
+        sections,
+        max_depth,
+        output_format,
+        jobs if len(collections) == 1 else 1,
+    )
+    results = ordered_map(make, collections, jobs)
     for number, (name, output) in enumerate(skip_errors(progress(results, "Collections"))):
         if output_format is Format.json:
             write(json_line(output))
@@ -59,13 +67,20 @@ def merge(
 
 
 def make_job(
-    model: str | None, lang: str | None, sections: int | None, max_depth: int | None, form: Format
+    model: str | None,
+    lang: str | None,
+    sections: int | None,
+    max_depth: int | None,
+    form: Format,
+    jobs: int = 1,
 ) -> Callable[[Collection], tuple[str, Any]]:
     """Load the pipeline, and return what takes a collection to its name and its output."""
-    from .. import merge as merge_documents
+    from ..common.readers.given import read_given
+    from ..components.merger import Merger
     from ..render.overview import Overview
 
-    nlp = load(model, lang=lang)
+    merger = Merger(load(model, lang=lang), "toc_merger", sections, max_depth)
+    cut_all = partial(_cut_on_workers, model, lang, jobs) if jobs > 1 else None
     renderers: dict[Format, Callable[[Overview], Any]] = {
         Format.text: str,
         Format.markdown: Overview.to_markdown,
@@ -74,11 +89,28 @@ def make_job(
     }
 
     def job(collection: Collection) -> tuple[str, Any]:
-        found = merge_documents(collection.documents, nlp, sections=sections, max_depth=max_depth)
+        found = merger.merge(read_given(collection.documents), cut_all)
         found.id = collection.id
         return " ".join(str(collection.id).split()), renderers[form](found)
 
     return job
+
+
+def _cut_on_workers(
+    model: str | None, lang: str | None, jobs: int, documents: Iterable[Any]
+) -> Iterator[Any]:
+    from ..common.runtime.processes import ordered_map
+
+    for cut in ordered_map(partial(_cutter, model, lang), documents, jobs):
+        if isinstance(cut, InputError):
+            raise cut
+        yield cut
+
+
+def _cutter(model: str | None, lang: str | None) -> Callable[[Any], Any]:
+    from ..components.merger import Merger
+
+    return Merger(load(model, lang=lang), "toc_merger", None, None).cut
 
 
 def read_part(source: Source) -> Collection | Document:

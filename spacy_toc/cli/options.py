@@ -32,7 +32,7 @@ Encoding = Annotated[
 Exclude = Annotated[
     list[str] | None, Option(metavar="PATTERN", help="Files of a folder to leave out; may repeat.")
 ]
-Jobs = Annotated[int, Option(min=1, metavar="N", help="Processes to run at once.")]
+Jobs = Annotated[int, Option(min=1, metavar="N", help="Cores to use.")]
 Force = Annotated[bool, Option("--force", help="Let --output replace a file.")]
 Lang = Annotated[
     str | None, Option(metavar="CODE", help="The text's language; found if not given.")

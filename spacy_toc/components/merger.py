@@ -1,6 +1,7 @@
 """The `toc_merger` component."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -16,7 +17,7 @@ from ..common.text.prose import analyse
 from ..merging.grouping import Items, group_passages
 from ..merging.outline import MergedSection, as_one_text, lay_out, vote
 from ..merging.passages import Passage, cut_passages
-from ..merging.vectors import PassageWords
+from ..merging.vectors import Described, PassageWords, describe_passages
 from ..render.overview import Overview
 from ..sections.units import find_units
 from ..titles.spelling import distinct_titles
@@ -25,6 +26,7 @@ from .segmenter import Segmenter
 from .title_generator import TitleGenerator
 
 Component = TypeVar("Component")
+Cut = tuple[list[Passage], Described]
 MERGED = "toc_merged"
 _CHARACTERS_A_WORD = 6
 _READINGS = 4
@@ -62,10 +64,14 @@ class Merger:
                 for p in s.passages
             ]
 
-    def merge(self, named: Sequence[tuple[str | int, Document]]) -> Overview:
-        """Cut, group, order and title."""
+    def merge(
+        self, named: Sequence[tuple[str | int, Document]], cut_all: Callable | None = None
+    ) -> Overview:
+        """Cut, group, order and title. `cut_all` stands in for mapping `cut` over its argument."""
         documents = [document for _, document in named]
-        passages, vectors = self._passages(documents)
+        passages, vectors = _first_printings(
+            (cut_all or partial(map, self.cut))(enumerate(documents))
+        )
         sections: list[MergedSection] = []
         lang = self.nlp.lang or "en"
         if passages:
@@ -96,30 +102,18 @@ class Merger:
             section.title = title
         return language.code
 
-    def _passages(self, documents: Sequence[Document]) -> tuple[list[Passage], np.ndarray]:
-        """Return the first printing of each passage, and their vectors."""
+    def cut(self, numbered: tuple[int, Document]) -> Cut | None:
+        """Return one document's passages, if it has prose. Any process can do this."""
+        source, document = numbered
+        text, layout = document.text, document.layout
         segmenter = self._find(Segmenter, "toc_segmenter")
         context = segmenter.context or self._find(TitleGenerator, "toc_title_generator").context
-        words, passages = PassageWords(segmenter.encoder, context), []
-        detects = detects_language(self.nlp)
-        for source, document in enumerate(documents):
-            text, layout = document.text, document.layout
-            prose = analyse(
-                text, layout, language_of(text, layout) if detects else self.nlp.lang or "en"
-            )
-            if len(prose.types):
-                units = find_units(prose)
-                passages += (
-                    own := cut_passages(source, prose, units, segmenter.chances(prose, units))
-                )
-                words.add(prose, own)
-        if not passages:
-            return [], np.zeros((0, 0))
-        vectors, firsts = words.vectors()
-        is_first = firsts == np.arange(len(firsts))
-        for row in np.flatnonzero(~is_first).tolist():
-            passages[firsts[row]].reprints.append(passages[row])
-        return [p for p, kept in zip(passages, is_first) if kept], vectors[is_first]
+        lang = language_of(text, layout) if detects_language(self.nlp) else self.nlp.lang or "en"
+        if not len((prose := analyse(text, layout, lang)).types):
+            return None
+        units = find_units(prose)
+        passages = cut_passages(source, prose, units, segmenter.chances(prose, units))
+        return passages, describe_passages(prose, passages, segmenter.encoder, context)
 
     def _find(self, kind: type[Component], factory: str) -> Component:
         """The pipeline's own component, even a disabled one, or else the bundled one."""
@@ -127,6 +121,21 @@ class Merger:
         if own is None and factory not in self._bundled:
             self._bundled[factory] = self.nlp.create_pipe(factory, f"{self.name}_{factory}")
         return self._bundled[factory] if own is None else own
+
+
+def _first_printings(cuts: Iterable[Cut | None]) -> tuple[list[Passage], np.ndarray]:
+    """Return the first printing of each passage, and their vectors."""
+    words, passages = PassageWords(), []
+    for own, described in filter(None, cuts):
+        passages += own
+        words.add(own[0].source, described)
+    if not passages:
+        return [], np.zeros((0, 0))
+    vectors, firsts = words.vectors()
+    is_first = firsts == np.arange(len(firsts))
+    for row in np.flatnonzero(~is_first).tolist():
+        passages[firsts[row]].reprints.append(passages[row])
+    return [p for p, kept in zip(passages, is_first) if kept], vectors[is_first]
 
 
 def _sources(doc: Doc) -> list[tuple[str | int, Document]]:

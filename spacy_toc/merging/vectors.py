@@ -4,6 +4,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,11 +28,46 @@ _SHINGLE, _SKETCHES, _SHORTEST_REPRINT = 3, 4, 8
 _SAME = 0.9  # The cosine of two printings.
 
 
+class Described(NamedTuple):
+    """What the vectors of one document's passages are made from."""
+
+    stems: list[str]
+    entries: np.ndarray  # Rows of passages, indices in `stems`, and uses.
+    meanings: np.ndarray
+    in_context: np.ndarray | None
+    sketches: np.ndarray
+
+
+def describe_passages(
+    prose: Prose, passages: Sequence[Passage], encoder: Encoder, context: Encoder | None
+) -> Described:
+    """Work out all that needs no other document."""
+    lexicon, size = prose.lexicon, len(passages)
+    owners, tokens = expand(*prose.starts.searchsorted([(p.start, p.end) for p in passages]).T)
+    is_content = (lexicon.is_word & ~lexicon.is_stop)[prose.types[tokens]]
+    owners, stems = owners[is_content], prose.stems[tokens[is_content]]
+    ids = defaultdict(count(len(lexicon.stems)).__next__, lexicon.stem_index)
+    headed = [
+        (number << 32) + ids[stem]
+        for number, passage in enumerate(passages)
+        for stem in _content_stems(passage.heading, prose)
+    ]
+    keys = np.append(pair_keys(owners, stems), np.array(headed * _HEADING_USES, np.int64))
+    keys, uses = np.unique(keys, return_counts=True)
+    openings = (prose.text[p.start : min(p.end, p.start + _OPENING)] for p in passages)
+    return Described(
+        list(ids),
+        np.array([keys >> 32, keys & 0xFFFFFFFF, uses], np.int32),
+        _mean_meanings(encoder, prose, owners, stems, size),
+        context.encode([" ".join(o.split()) for o in openings]) if context else None,
+        _sketch(owners, stems, lexicon.stems, size),
+    )
+
+
 class PassageWords:
     """Gathers, document by document, what the vectors of all passages are made from."""
 
-    def __init__(self, encoder: Encoder, context: Encoder | None) -> None:
-        self._encoder, self._context = encoder, context
+    def __init__(self) -> None:
         self._ids: dict[str, int] = defaultdict(count().__next__)
         self._entries: list[np.ndarray] = []  # Rows of passages, sources, stems and uses.
         self._meanings: list[np.ndarray] = []
@@ -39,30 +75,16 @@ class PassageWords:
         self._sketches: list[np.ndarray] = []
         self.size = 0
 
-    def add(self, prose: Prose, passages: Sequence[Passage]) -> None:
+    def add(self, source: int, described: Described) -> None:
         """Take one document's passages."""
-        lexicon, size = prose.lexicon, len(passages)
-        owners, tokens = expand(*prose.starts.searchsorted([(p.start, p.end) for p in passages]).T)
-        is_content = (lexicon.is_word & ~lexicon.is_stop)[prose.types[tokens]]
-        owners, stems = owners[is_content], prose.stems[tokens[is_content]]
-        ids = np.array([self._ids[stem] for stem in lexicon.stems], np.int64)
-        self._sketches.append(_sketch(owners, stems, lexicon.stems, size))
-        headed = [
-            (number << 32) + self._ids[stem]
-            for number, passage in enumerate(passages)
-            for stem in _content_stems(passage.heading, prose)
-        ]
-        keys = np.append(pair_keys(owners, ids[stems]), np.array(headed * _HEADING_USES, np.int64))
-        keys, uses = np.unique(keys, return_counts=True)
-        sources = np.full(len(keys), passages[0].source)
-        self._entries.append(
-            np.array([self.size + (keys >> 32), sources, keys & 0xFFFFFFFF, uses], np.int32)
-        )
-        self._meanings.append(self._mean_meanings(prose, owners, stems, size))
-        if self._context:
-            openings = (prose.text[p.start : min(p.end, p.start + _OPENING)] for p in passages)
-            self._in_context.append(self._context.encode([" ".join(o.split()) for o in openings]))
-        self.size += size
+        rows, stems, uses = described.entries
+        ids = np.array([self._ids[stem] for stem in described.stems], np.int32)
+        sources = np.full(len(rows), source)
+        self._entries.append(np.array([self.size + rows, sources, ids[stems], uses], np.int32))
+        self._meanings.append(described.meanings)
+        self._in_context += [] if described.in_context is None else [described.in_context]
+        self._sketches.append(described.sketches)
+        self.size += len(described.meanings)
 
     def vectors(self) -> tuple[np.ndarray, np.ndarray]:
         """Return each passage's unit vector, and the number of its first printing."""
@@ -85,19 +107,6 @@ class PassageWords:
         ]
         return unit_length(np.hstack(centred)), self._first_printings(words)
 
-    def _mean_meanings(
-        self, prose: Prose, owners: np.ndarray, stems: np.ndarray, size: int
-    ) -> np.ndarray:
-        lexicon = prose.lexicon
-        keys, uses = np.unique(pair_keys(owners, stems), return_counts=True)
-        stems = keys & 0xFFFFFFFF
-        weights = np.sqrt(uses) * lexicon.language.table.idf[lexicon.table_rows[stems]].clip(max=8)
-        vectors = self._encoder.stem_vectors(lexicon, stems) * weights[:, None].astype(np.float32)
-        sums = np.zeros((size, vectors.shape[1]), np.float32)
-        firsts = runs_of(keys >> 32)[:-1]
-        sums[keys[firsts] >> 32] = np.add.reduceat(vectors, firsts) if len(keys) else 0
-        return unit_length(sums)
-
     def _first_printings(self, words: np.ndarray) -> np.ndarray:
         firsts = np.arange(self.size)
         seen: dict[int, int] = {}
@@ -106,6 +115,20 @@ class PassageWords:
             same = [other for other in sorted(earlier) if words[other] @ words[row] >= _SAME]
             firsts[row] = firsts[same[0]] if same else row
         return firsts
+
+
+def _mean_meanings(
+    encoder: Encoder, prose: Prose, owners: np.ndarray, stems: np.ndarray, size: int
+) -> np.ndarray:
+    lexicon = prose.lexicon
+    keys, uses = np.unique(pair_keys(owners, stems), return_counts=True)
+    stems = keys & 0xFFFFFFFF
+    weights = np.sqrt(uses) * lexicon.language.table.idf[lexicon.table_rows[stems]].clip(max=8)
+    vectors = encoder.stem_vectors(lexicon, stems) * weights[:, None].astype(np.float32)
+    sums = np.zeros((size, vectors.shape[1]), np.float32)
+    firsts = runs_of(keys >> 32)[:-1]
+    sums[keys[firsts] >> 32] = np.add.reduceat(vectors, firsts) if len(keys) else 0
+    return unit_length(sums)
 
 
 def _content_stems(heading: str, prose: Prose) -> list[str]:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..runtime.cores import CORES
 from ..runtime.errors import InputError
 from .encoders import Encoder
 from .hub import model_folder, require_libraries
@@ -83,7 +84,8 @@ class Transformer:
         tokenizer.enable_truncation(min(self.max_tokens, config["max_position_embeddings"] - 2))
         with TemporaryDirectory() as converted:
             spec.save(converted)
-            model = ctranslate2.Encoder(converted, compute_type="auto", intra_threads=self.threads)
+            threads = max(self.threads, CORES.get())
+            model = ctranslate2.Encoder(converted, compute_type="auto", intra_threads=threads)
         head = next(
             (h for h in ("classifier.out_proj", "classifier") if f"{h}.weight" in weights), None
         )

@@ -8,10 +8,11 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from .console import ONE_THREAD
+from .cores import on_cores
 from .errors import InputError
 
 Item = TypeVar("Item")
@@ -33,15 +34,22 @@ def ordered_map(
     """Yield each item's result, or its `InputError`.
 
     Each process calls `make_job` once, to load its pipeline, so `make_job` must pickle.
+    A lone item stays in this process, and its transformer gets all the cores.
     """
-    if jobs == 1:
+    remaining = iter(items)
+    opening = list(islice(remaining, 2 * (jobs > 1)))
+    remaining = chain(opening, remaining)
+    if len(opening) < 2:
         job = make_job()
-        yield from (attempt(job, item) for item in items)
+        for item in remaining:
+            with on_cores(jobs):
+                result = attempt(job, item)
+            yield result
         return
     os.environ.update(ONE_THREAD)
     pool = _Pool(make_job, jobs)
     pending: deque[tuple[list[Any], Future[_Timed]]] = deque()
-    remaining, size = iter(items), 1
+    size = 1
     try:
         while (chunk := list(islice(remaining, size))) or pending:
             if chunk:

@@ -113,3 +113,8 @@ def test_sibling_sections_never_share_an_authors_heading(nlp, paragraphs, tmp_pa
         trails.append(tuple(trail))
     assert len(set(trails)) == len(trails) > 1
     assert "Notices" in {trail[-1] for trail in trails}
+
+
+def test_workers_cut_documents_as_one_process_does(toc, examples):
+    arguments = "merge", examples / "reports", "--format", "json"
+    assert toc(*arguments, "--jobs", 2) == (alone := toc(*arguments)) and alone.status == 0
