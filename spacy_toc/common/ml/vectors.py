@@ -22,10 +22,10 @@ def unit_length(vectors: np.ndarray) -> np.ndarray:
 
 def multiply(x: np.ndarray, y: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
     """Return `x @ y`, on one core: at our sizes, BLAS's threads cost more than they save."""
-    if len(x) * y.size <= _ONE_THREAD:
-        return np.matmul(x, y, out=out)
-    with _limiting, _blas().limit(limits=1):
-        return np.matmul(x, y, out=out)
+    if len(x) * y.size > _ONE_THREAD and any(b.num_threads > 1 for b in _blas().lib_controllers):
+        with _limiting, _blas().limit(limits=1):
+            return np.matmul(x, y, out=out)
+    return np.matmul(x, y, out=out)
 
 
 @cache
