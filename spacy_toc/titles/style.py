@@ -47,12 +47,23 @@ def style_features(facts: ProposalFacts) -> Features:
         "opens on a participle": text.tags[proposals.tokens[:, 0]] == Tag.PARTICIPLE,
         "stock title in a story": is_stock * min(20 * np.mean(text.tags == Tag.PAST), 1.5),
         "stock title of much text": is_stock * np.log(tree.lengths[proposals.sections] / 600),
+        "stock title out of place": is_stock * _is_out_of_place(proposals),
         "stock title in speech": is_stock * text.is_spoken,
         "stock title in writing": is_stock * (not text.is_spoken),
         "stock title at the opening": is_stock * (not text.is_spoken) * opens_text,
     }
     features |= virtues(facts)
     return dict(zip(features, UNIT * np.array(list(features.values()), np.float32)))
+
+
+def _is_out_of_place(proposals: Proposals) -> np.ndarray:
+    """One section may come before an introduction, and two after a conclusion."""
+    tree, sections = proposals.words.tree, proposals.sections
+    before = tree.places[sections]
+    after = tree.child_counts[tree.parents[sections]] - before - 1
+    is_late = _opens_with(proposals, "introduction") & (before > 1)
+    is_early = _opens_with(proposals, "conclusion conclusions") & ((after > 2) | (before == 0))
+    return is_late | is_early
 
 
 def _opens_with(proposals: Proposals, words: str) -> np.ndarray:

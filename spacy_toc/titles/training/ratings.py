@@ -15,7 +15,7 @@ _FIRST_TRUST = 3.0  # In the networks. Ratings are few, and only correct them.
 # These are too rare among ratings to be learned from nothing, so each starts at a cost.
 _RARE_FAULTS = (
     "part of a name", "addressed by name", "verb for a modifier", "never whole",
-    "ambiguous gerund", "idle verb", "stock title in speech",
+    "ambiguous gerund", "idle verb", "stock title in speech", "stock title out of place",
 )  # fmt: skip
 
 
