@@ -12,6 +12,8 @@ from .gold import GoldTree
 
 _MARGIN = 0.1
 _FIRST_TRUST = 3.0  # In the networks. Ratings are few, and only correct them.
+# Only the best few proposals are rated, which hides how well the networks reject all the others.
+_KEPT_TRUST = 0.7
 # These are too rare among ratings to be learned from nothing, so each starts at a cost.
 _RARE_FAULTS = (
     "part of a name", "addressed by name", "verb for a modifier", "never whole",
@@ -29,7 +31,7 @@ class Rated(NamedTuple):
 def first_weights() -> Perceptron:
     """Return a perceptron that follows the networks."""
     trust = np.array([_FIRST_TRUST])
-    return Perceptron({ROUGE: trust} | dict.fromkeys(_RARE_FAULTS, -2 * trust))
+    return Perceptron({ROUGE: trust + _KEPT_TRUST} | dict.fromkeys(_RARE_FAULTS, -2 * trust))
 
 
 def rated_sections(proposer: Proposer, tree: GoldTree) -> list[Rated]:
@@ -50,6 +52,7 @@ def rated_sections(proposer: Proposer, tree: GoldTree) -> list[Rated]:
 def learn(perceptron: Perceptron, section: Rated) -> float:
     """Take one step on every pair that is not in order by a margin; return their share."""
     scores, ratings = score(perceptron.current, section.features), section.ratings
+    scores -= _KEPT_TRUST * section.features[ROUGE][:, 0]
     gaps = np.maximum(ratings[:, None] - ratings, 0)
     errors = gaps * (scores[:, None] - scores <= _MARGIN) / (gaps.sum() or 1)
     perceptron.add(section.features, errors.sum(axis=1) - errors.sum(axis=0))
