@@ -35,6 +35,7 @@ def style_features(facts: ProposalFacts) -> Features:
     harmony = np.clip(np.maximum(facts.likeness, facts.separation) / _HARMONY, 0, 1)
     has_of = text.among(["of"], proposals.tokens).any(axis=1)
     is_stock, opens_text = kinds == Kind.STOCK, tree.starts[proposals.sections] == 0
+    size = np.log(tree.lengths[proposals.sections] / 600).clip(-1)  # Few shorter ones are rated.
     features = dict(zip(faults, of_parts.T)) | {
         "joined by of": kinds == Kind.OF,
         "joined by and": kinds == Kind.AND,
@@ -46,7 +47,7 @@ def style_features(facts: ProposalFacts) -> Features:
         "a pair": text.among(["and"], proposals.tokens).any(axis=1),
         "opens on a participle": text.tags[proposals.tokens[:, 0]] == Tag.PARTICIPLE,
         "stock title in a story": is_stock * min(20 * np.mean(text.tags == Tag.PAST), 1.5),
-        "stock title of much text": is_stock * np.log(tree.lengths[proposals.sections] / 600),
+        "stock title of much text": is_stock * size,
         "stock title out of place": is_stock * _is_out_of_place(proposals),
         "stock title in speech": is_stock * text.is_spoken,
         "stock title in writing": is_stock * (not text.is_spoken),
