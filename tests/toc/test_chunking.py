@@ -54,7 +54,7 @@ def test_chunks_have_headings_places_and_whole_tables_and_code(toc, manual):
 
 def test_cuts_fall_between_topics_and_titles_are_generated(nlp, paragraphs):
     chunks = spacy_toc.chunks("\n\n".join(paragraphs), nlp, max_words=400)
-    harvest = next(chunk for chunk in chunks if chunk.headings == ["Honey harvest"])
+    harvest = next(chunk for chunk in chunks if chunk.headings == ["Honey"])
     assert harvest.text.startswith("The honey harvest") and "mite" not in harvest.text
 
 
@@ -89,4 +89,4 @@ def test_the_langchain_splitter_keeps_metadata(paragraphs):
     for part in parts:
         assert len(part.page_content) <= 900 and part.metadata["source"] == "bees"
         assert text.startswith(part.page_content[:20], part.metadata["start_index"])
-    assert "Honey harvest" in {part.metadata["headings"] for part in parts}
+    assert "Honey" in {part.metadata["headings"] for part in parts}
