@@ -10,6 +10,7 @@ from typer import Option
 
 from .. import load
 from ..common.runtime.console import json_line, note, progress, report, skip_errors, write
+from ..common.runtime.cores import CORES
 from ..common.runtime.errors import InputError
 from . import options
 from .options import Format
@@ -46,15 +47,7 @@ def merge(
     )
     if output_format is Format.html and len(collections) > 1:
         raise InputError(f"{files[0]}: a page shows one collection, and this has several")
-    make = partial(
-        make_job,
-        model,
-        lang,
-        sections,
-        max_depth,
-        output_format,
-        jobs if len(collections) == 1 else 1,
-    )
+    make = partial(make_job, model, lang, sections, max_depth, output_format)
     results = ordered_map(make, collections, jobs)
     for number, (name, output) in enumerate(skip_errors(progress(results, "Collections"))):
         if output_format is Format.json:
@@ -67,12 +60,7 @@ def merge(
 
 
 def make_job(
-    model: str | None,
-    lang: str | None,
-    sections: int | None,
-    max_depth: int | None,
-    form: Format,
-    jobs: int = 1,
+    model: str | None, lang: str | None, sections: int | None, max_depth: int | None, form: Format
 ) -> Callable[[Collection], tuple[str, Any]]:
     """Load the pipeline, and return what takes a collection to its name and its output."""
     from ..common.readers.given import read_given
@@ -80,7 +68,6 @@ def make_job(
     from ..render.overview import Overview
 
     merger = Merger(load(model, lang=lang), "toc_merger", sections, max_depth)
-    cut_all = partial(_cut_on_workers, model, lang, jobs) if jobs > 1 else None
     renderers: dict[Format, Callable[[Overview], Any]] = {
         Format.text: str,
         Format.markdown: Overview.to_markdown,
@@ -89,7 +76,10 @@ def make_job(
     }
 
     def job(collection: Collection) -> tuple[str, Any]:
-        found = merger.merge(read_given(collection.documents), cut_all)
+        named, cores = read_given(collection.documents), CORES.get()
+        is_shared = cores > 1 and len(named) > 1
+        cut_all = partial(_cut_on_workers, model, lang, cores) if is_shared else None
+        found = merger.merge(named, cut_all)
         found.id = collection.id
         return " ".join(str(collection.id).split()), renderers[form](found)
 

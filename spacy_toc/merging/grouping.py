@@ -110,9 +110,8 @@ def _diffused(likeness: np.ndarray, reach: tuple[int, float]) -> np.ndarray:
     nearest, strength = reach
     links = likeness - np.diag(likeness.diagonal())
     links *= links >= np.sort(links, axis=1)[:, [-min(nearest, len(links))]].clip(0)
-    mixing = np.eye(len(links)) + strength * (links + links.T) / 2
-    mixing = mixing.astype(np.float32)
-    mixed = mixing @ likeness.astype(np.float32) @ mixing.T
+    mixing = np.eye(len(links), dtype=np.float32) + strength * (links + links.T) / 2
+    mixed = mixing @ likeness @ mixing.T
     lengths = np.sqrt(mixed.diagonal()) + 1e-9
     return mixed / np.outer(lengths, lengths)
 

@@ -81,7 +81,9 @@ class LocalFeatures:
         self, sections: np.ndarray, titles: np.ndarray
     ) -> Iterator[tuple[np.ndarray, Features]]:
         """Describe whole titles: for each place, which titles reach it, and their step there."""
-        rows = np.arange(len(titles) if self.groups else 0)
+        if not self.groups:
+            return
+        rows = np.arange(len(titles))
         padded = np.pad(titles, ((0, 0), (0, 1)), constant_values=self.text.end)
         for length, tokens in enumerate(padded.T):
             if len(rows):

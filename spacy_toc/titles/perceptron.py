@@ -42,8 +42,8 @@ class Perceptron:
     @property
     def averaged(self) -> Weights:
         """The mean of the weights after each step: line 12 of the paper's Algorithm 1."""
-        lags = {name: lag / self._steps for name, lag in self._lag.items()}
-        return {n: now - lags[n] if n in lags else now for n, now in self.current.items()}
+        steps = max(self._steps, 1)
+        return {name: now - self._lag.get(name, 0) / steps for name, now in self.current.items()}
 
 
 def score(weights: Weights, features: Features) -> np.ndarray:

@@ -21,15 +21,17 @@ class ProposalFacts:
         text, words, phrases = proposals.text, proposals.words, proposals.phrases
         tokens, firsts, seconds = proposals.tokens, proposals.firsts, proposals.seconds
         self.content = text.is_content[tokens]
+        self.sizes = self.content.sum(axis=1)  # In content words.
         self.lengths = (tokens != text.end).sum(axis=1)
         self.last = np.arange(len(tokens)), self.lengths - 1
         self.rows = np.full(tokens.shape, -1)  # In the shortlist.
         owners = proposals.sections[np.nonzero(self.content)[0]]
         self.rows[self.content] = words.rows_of(owners, tokens[self.content])
         self.chances = pick(proposals.chances, self.rows)
+        self.least_chances = self.chances.min(axis=1, where=self.content, initial=1)
         self.uses = pick(phrases.counts, firsts)  # Of the first phrase in the section.
         capitalised = pick(text.is_capitalised, np.where(tokens < text.size, tokens, -1))
-        self.capitals = capitalised.sum(axis=1) / self.content.sum(axis=1)
+        self.capitals = capitalised.sum(axis=1) / self.sizes
 
         # How two joined phrases relate: 0 for other proposals.
         joined = np.flatnonzero(seconds >= 0)
@@ -48,7 +50,7 @@ class ProposalFacts:
             "form": columns(
                 proposals.kinds[:, None] == np.arange(len(Kind)),
                 self.lengths[:, None] == np.arange(1, 6),
-                self.content.sum(axis=1) / 2 - 1,
+                self.sizes / 2 - 1,
             ),
             "expectations": self._expectations(),
             "competition": self._competition(),
@@ -70,7 +72,7 @@ class ProposalFacts:
         if text.reads_forms:
             features["edges"] = _edges(text, around)
             features["longer"] = columns(
-                self.lengths == 6, self.lengths == 7, self.lengths - self.content.sum(axis=1)
+                self.lengths == 6, self.lengths == 7, self.lengths - self.sizes
             )
             tag_ids = np.where(ends == text.end, 0, text.context_ids(ends))
         return features, np.column_stack([text.context_ids(around), tag_ids])
@@ -79,9 +81,7 @@ class ProposalFacts:
         """Sum up how well the title's words would suit the sections around this one."""
         claims = pick(word_features.claims(self.proposals.words, self.proposals.chances), self.rows)
         lowest = claims.min(axis=1, where=self.content[..., None], initial=2)
-        return 2 * columns(
-            claims.sum(axis=1) / self.content.sum(axis=1)[:, None], claims[self.last], lowest
-        )
+        return 2 * columns(claims.sum(axis=1) / self.sizes[:, None], claims[self.last], lowest)
 
     def _expectations(self) -> np.ndarray:
         """Sum up the word network's opinion of the title's words, and of those that it omits."""
@@ -92,7 +92,7 @@ class ProposalFacts:
         overlap = 2 * hits / (lengths + proposals.text.usual_length)
         expected = np.bincount(words.sections, proposals.chances, size)[sections]
         highest = group_max(words.sections, proposals.chances, size)[sections]
-        lowest = np.where(self.content, chances, 1).min(axis=1)
+        lowest = self.least_chances
         return columns(
             (lengths - self.lengths) / 2,
             4 * overlap,

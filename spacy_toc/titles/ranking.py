@@ -31,8 +31,6 @@ def best_proposals(
 
 def with_word_scores(best: Candidates, weights: Weights, features: LocalFeatures) -> Candidates:
     """Add what the paper's features say of each word, and sort again."""
-    if not features.groups:
-        return best
     scores = best.scores.copy()
     for rows, described in features.of_titles(best.sections, best.titles):
         scores[rows] += score(weights, described)

@@ -32,6 +32,23 @@ def _defines_terms(text: str, start: int, end: int) -> bool:
     )
 
 
+def _role_in_writing(text: str, start: int, end: int) -> str | None:
+    if _defines_terms(text, start, end):
+        return "definitions"
+    is_late_aside = end - start < _LONGEST_ASIDE and 2 * start > len(text)
+    if is_late_aside and _THANKS.search(text, start, start + _OPENING):
+        return "acknowledgements"
+    return None
+
+
+def _role_in_speech(text: str, start: int, end: int) -> str | None:
+    if end - start < _LONGEST_ASIDE and _SPONSOR.search(text, start, start + _OPENING):
+        return "sponsor"
+    if 2 * start > len(text) and _QUESTIONS.search(text, start, start + _OPENING):
+        return "questions"
+    return None
+
+
 def role_titles(prose: Prose, sections: Sequence[Section]) -> list[str | None]:
     """Return a title for each section that has a role, and None for the others."""
     text, names = prose.text, prose.lexicon.language.role_names
@@ -44,16 +61,10 @@ def role_titles(prose: Prose, sections: Sequence[Section]) -> list[str | None]:
             p.role for p in parts if min(end, p.end) - max(start, p.start) > 0.7 * (end - start)
         )
         role = next(inside, None)
-        if is_spoken and not role and not prose.layout.whole_tree:
-            if end - start < _LONGEST_ASIDE and _SPONSOR.search(text, start, start + _OPENING):
-                role = "sponsor"
-            elif 2 * start > len(text) and _QUESTIONS.search(text, start, start + _OPENING):
-                role = "questions"
-        if not (role or is_spoken):
-            if _defines_terms(text, start, end):
-                role = "definitions"
-            elif end - start < _LONGEST_ASIDE and _THANKS.search(text, start, start + _OPENING):
-                role = "acknowledgements" if 2 * start > len(text) else None
+        if not role and not is_spoken:
+            role = _role_in_writing(text, start, end)
+        elif not role and not prose.layout.whole_tree:
+            role = _role_in_speech(text, start, end)
         roles.append(role)
     # Only the first of several is named so, since the others would repeat it.
     return [

@@ -1,4 +1,4 @@
-"""The cores that a command was given for one piece of work, which a transformer can share out."""
+"""The cores that a command was given for one piece of work, which it may share out."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

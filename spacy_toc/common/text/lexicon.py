@@ -58,8 +58,7 @@ class Lexicon:
 
     def look_up(self, numbers: Mapping[str, int], default: int = 0) -> np.ndarray:
         """Return the number that each type's lower case has."""
-        few, many = sorted((numbers, self.lower_index), key=len)
-        found = list(filter(many.__contains__, few))
+        found = self.lower_index.keys() & numbers.keys()
         values = np.full(len(self.lower_index), default, np.int32)
         values.put([self.lower_index[word] for word in found], [numbers[word] for word in found])
         return values.take(self.lower_ids)

@@ -65,9 +65,9 @@ def tally(ids: np.ndarray) -> Tally:
     keys.sort()
     ordered, order = keys >> bits, keys & (1 << bits) - 1
     runs = runs_of(ordered)
-    places, counts = np.empty(len(ids), np.int64), lengths_of(runs)
-    places[order] = np.arange(len(counts)).repeat(counts)
-    return Tally(ordered[runs[:-1]], places, counts, order[runs[:-1]])
+    places = np.empty(len(ids), np.int64)
+    places[order] = owners_of(runs)
+    return Tally(ordered[runs[:-1]], places, lengths_of(runs), order[runs[:-1]])
 
 
 def pair_keys(groups: np.ndarray, ids: np.ndarray) -> np.ndarray:
